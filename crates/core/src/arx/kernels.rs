@@ -1,0 +1,113 @@
+//! Two ways to lay blocks over vectors. `xor_wide` has the best throughput, and `fill_narrow` the
+//! best latency, which is what a short message waits for.
+
+use super::Core;
+use crate::memory::Data;
+use crate::simd::Words;
+
+pub type Matrix = [u32; 16];
+
+/// The block counter of `matrix`, `blocks` further on, as its two words.
+#[inline(always)]
+pub fn counter_after<C: Core>(matrix: &Matrix, blocks: usize) -> [u32; 2] {
+    let (low, carry) = matrix[C::COUNTER_AT].overflowing_add(blocks as u32);
+    [low, matrix[C::COUNTER_AT + 1].wrapping_add(carry.into())]
+}
+
+/// Applies `S::LANES` blocks of keystream to as many of `data`. Each block has a lane to itself,
+/// and each word of the matrix a vector, so the rounds need no shuffles.
+#[inline(always)]
+pub fn xor_wide<C: Core, S: Words>(isa: S, matrix: &Matrix, double_rounds: u32, mut data: Data) {
+    let mut input = [isa.splat(0); 16];
+    for word in 0..16 {
+        input[word] = isa.splat(matrix[word]);
+    }
+    // Lane 4q + i gets the block that the transposition below stores in quad q of group i.
+    let quads = S::LANES / 4;
+    for half in 0..2 {
+        let counter = |lane| counter_after::<C>(matrix, lane % 4 * quads + lane / 4)[half];
+        input[C::COUNTER_AT + half] = isa.vector_from(counter);
+    }
+
+    let mut x = input;
+    for _ in 0..double_rounds {
+        round::<C, S, 0>(isa, &mut x);
+        round::<C, S, 1>(isa, &mut x);
+    }
+
+    for word in 0..16 {
+        x[word] = isa.add(x[word], input[word]);
+    }
+    let mut rows = [[isa.splat(0); 4]; 4];
+    for row in 0..4 {
+        rows[row] =
+            isa.transpose_words([x[4 * row], x[4 * row + 1], x[4 * row + 2], x[4 * row + 3]]);
+    }
+    for group in 0..4 {
+        let keystream =
+            isa.interleave_quads([rows[0][group], rows[1][group], rows[2][group], rows[3][group]]);
+        for i in 0..4 {
+            let offset = (4 * group + i) * size_of::<S::Vector>();
+            data.write(offset, isa.xor(data.read(offset), keystream[i]));
+        }
+    }
+}
+
+#[inline(always)]
+fn round<C: Core, S: Words, const ROUND: usize>(isa: S, x: &mut [S::Vector; 16]) {
+    // Not a loop: the indexes must be constants before the optimiser decides what to unroll.
+    let [first, second, third, fourth] = const { C::QUARTERS[ROUND] };
+    quarter::<C, S>(isa, x, first);
+    quarter::<C, S>(isa, x, second);
+    quarter::<C, S>(isa, x, third);
+    quarter::<C, S>(isa, x, fourth);
+}
+
+#[inline(always)]
+fn quarter<C: Core, S: Words>(isa: S, x: &mut [S::Vector; 16], [a, b, c, d]: [usize; 4]) {
+    [x[a], x[b], x[c], x[d]] = C::quarter_round(isa, [x[a], x[b], x[c], x[d]]);
+}
+
+/// Returns `SETS * S::LANES / 4` blocks of keystream. Each block has a quad of four vectors to
+/// itself, so one quarter round on the vectors is a whole round of the block.
+#[inline(always)]
+pub fn fill_narrow<C: Core, S: Words, const SETS: usize>(
+    isa: S,
+    matrix: &Matrix,
+    double_rounds: u32,
+) -> [[S::Vector; 4]; SETS] {
+    let mut input = [[isa.splat(0); 4]; SETS];
+    for set in 0..SETS {
+        for i in 0..4 {
+            input[set][i] = isa.vector_from(
+                #[inline(always)]
+                |lane| {
+                    let counter = counter_after::<C>(matrix, set * S::LANES / 4 + lane / 4);
+                    match C::QUARTERS[0][lane % 4][i] {
+                        word if word == C::COUNTER_AT => counter[0],
+                        word if word == C::COUNTER_AT + 1 => counter[1],
+                        word => matrix[word],
+                    }
+                },
+            );
+        }
+    }
+
+    let mut x = input;
+    for _ in 0..double_rounds {
+        for set in 0..SETS {
+            x[set] = C::realign(isa, C::quarter_round(isa, x[set]), 0);
+        }
+        for set in 0..SETS {
+            x[set] = C::realign(isa, C::quarter_round(isa, x[set]), 1);
+        }
+    }
+
+    for set in 0..SETS {
+        for i in 0..4 {
+            x[set][i] = isa.add(x[set][i], input[set][i]);
+        }
+        x[set] = isa.interleave_quads(C::to_rows(isa, x[set]));
+    }
+    x
+}

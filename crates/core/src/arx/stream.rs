@@ -1,0 +1,201 @@
+//! A position in a keystream: setting it up from a key and a nonce, and moving along it.
+
+use super::Core;
+use super::kernels::{Matrix, counter_after, fill_narrow, xor_wide};
+use crate::cipher::Cipher;
+use crate::cpu::Cpu;
+use crate::frame::{Failure, Outcome, Params};
+use crate::memory::{Data, Input};
+use crate::simd::{Words, with_widest};
+use bytemuck::{Pod, Zeroable, cast};
+use core::marker::PhantomData;
+
+/// The most keystream that one refill makes, at any vector width.
+const SPARE_BYTES: usize = if cfg!(target_arch = "x86_64") { 512 } else { 256 };
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Stream {
+    /// The constants and the key, which together are the expanded key.
+    constants: [u32; 4],
+    key: [u32; 8],
+    /// The input of the next block to be made.
+    matrix: Matrix,
+    double_rounds: u32,
+    /// How many bytes at the end of `spare` are keystream that is made but not yet used.
+    unused: u32,
+    spare: [u8; SPARE_BYTES],
+}
+
+impl Stream {
+    pub const KEY_BYTES: usize = 48;
+
+    pub fn set_key(&mut self, key: &[u8]) -> Outcome {
+        let input = Input::new(key);
+        (self.constants, self.key) = match key.len() {
+            32 => (cast(*b"expand 32-byte k"), input.read(0)),
+            16 => (cast(*b"expand 16-byte k"), cast([input.read::<[u32; 4]>(0); 2])),
+            _ => return Err(Failure::Refused),
+        };
+        Ok(())
+    }
+
+    /// Moves to block `params.counter`. `params.option` is the number of rounds.
+    pub fn start<C: Core>(&mut self, cpu: Cpu, params: &Params) -> Outcome {
+        let nonce = Input::new(params.nonce);
+        let [low, high] = cast(params.counter);
+        self.double_rounds = params.option / 2;
+        self.unused = 0;
+        let (key, [n0, n1], high) = match nonce.len() {
+            8 => (self.key, nonce.read(0), high),
+            // The first word of the nonce takes the place of the counter's high half. Callers stop
+            // at 2^32 blocks; blocks made past that point are never used.
+            12 => (self.key, nonce.read(4), nonce.read(0)),
+            24 => (self.subkey::<C>(cpu, nonce.read(0)), nonce.read(16), high),
+            _ => return Err(Failure::Refused),
+        };
+        self.arrange::<C>(key, [0; 4]);
+        [self.matrix[C::COUNTER_AT], self.matrix[C::COUNTER_AT + 1]] = [low, high];
+        [self.matrix[C::NONCE_AT], self.matrix[C::NONCE_AT + 1]] = [n0, n1];
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn arrange<C: Core>(&mut self, key: [u32; 8], input: [u32; 4]) {
+        for i in 0..4 {
+            self.matrix[C::CONSTANTS_AT[i]] = self.constants[i];
+            self.matrix[C::KEY_AT[i]] = key[i];
+            self.matrix[C::KEY_AT[i + 4]] = key[i + 4];
+            self.matrix[C::INPUT_AT[i]] = input[i];
+        }
+    }
+
+    /// HChaCha or HSalsa: the words in the places of the constants and the input, after the rounds
+    /// and without the final addition. That is a block of keystream less its own input.
+    #[inline(always)]
+    fn subkey<C: Core>(&mut self, cpu: Cpu, input: [u32; 4]) -> [u32; 8] {
+        self.arrange::<C>(self.key, input);
+        let block: Matrix = with_widest!(cpu, |isa| {
+            let [rows] = fill_narrow::<C, _, 1>(isa, &self.matrix, self.rounds());
+            Input::new(bytemuck::bytes_of(&rows)).read(0)
+        });
+        let mut subkey = [0; 8];
+        for i in 0..4 {
+            subkey[i] = block[C::CONSTANTS_AT[i]].wrapping_sub(self.constants[i]);
+            subkey[i + 4] = block[C::INPUT_AT[i]].wrapping_sub(input[i]);
+        }
+        subkey
+    }
+
+    /// The double rounds, bounded so that no state can make a call run long.
+    #[inline(always)]
+    fn rounds(&self) -> u32 {
+        self.double_rounds.min(10)
+    }
+
+    /// The next `N` bytes of keystream.
+    #[inline(always)]
+    pub fn next<C: Core, const N: usize>(&mut self, cpu: Cpu) -> [u8; N] {
+        let mut bytes = [0; N];
+        self.xor::<C>(cpu, Data::in_place(&mut bytes));
+        bytes
+    }
+
+    /// Splits off as much of `data` as a MAC can read back while it is still in the cache. The
+    /// piece ends where a batch of keystream does.
+    #[inline(always)]
+    pub fn take_piece<'a>(&self, data: &mut Data<'a>) -> Data<'a> {
+        data.take_up_to(64 * 1024 + SPARE_BYTES.min(self.unused as usize))
+    }
+
+    #[inline(never)]
+    pub fn xor<C: Core>(&mut self, cpu: Cpu, data: Data) {
+        with_widest!(cpu, |isa| self.xor_with::<C, _>(isa, data))
+    }
+
+    #[inline(always)]
+    fn xor_with<C: Core, S: Words>(&mut self, isa: S, mut data: Data) {
+        let double_rounds = self.rounds();
+        loop {
+            self.use_spare(&mut data);
+            if data.is_empty() {
+                return;
+            }
+            // Two narrow sets are half a batch. With four lanes that is too little to be worth a
+            // second kernel, so the spare bytes come from a whole batch.
+            let batches = data.take_up_to(data.len() - data.len() % (64 * S::LANES));
+            if batches.is_empty() && S::LANES > 4 {
+                let keystream = fill_narrow::<C, S, 2>(isa, &self.matrix, double_rounds);
+                Data::in_place(&mut self.spare).write(SPARE_BYTES - 32 * S::LANES, keystream);
+                self.unused = 32 * S::LANES as u32;
+                advance::<C>(&mut self.matrix, S::LANES / 2);
+            } else if batches.is_empty() {
+                let spare = &mut self.spare[SPARE_BYTES - 256..];
+                spare.fill(0);
+                self.unused = 256;
+                xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, Data::in_place(spare));
+            } else {
+                xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, batches);
+            }
+        }
+    }
+
+    /// Applies spare keystream to the start of `data`, and splits that part off.
+    #[inline(always)]
+    fn use_spare(&mut self, data: &mut Data) {
+        let unused = SPARE_BYTES.min(self.unused as usize);
+        let mut spare = Input::new(&self.spare[SPARE_BYTES - unused..]);
+        let mut head = data.take_up_to(unused);
+        self.unused = (unused - head.len()) as u32;
+        while head.len() >= 16
+            && let (Some(mut chunk), Some(keystream)) = (head.take(16), spare.take(16))
+        {
+            let ([a, b], [c, d]): ([u64; 2], [u64; 2]) = (chunk.read(0), keystream.read(0));
+            chunk.write(0, [a ^ c, b ^ d]);
+        }
+        while let (Some(mut byte), Some(keystream)) = (head.take(1), spare.take(1)) {
+            byte.write(0, byte.read::<u8>(0) ^ keystream.read::<u8>(0));
+        }
+    }
+}
+
+/// Out of line, so that its two callers share one copy of the rounds.
+#[inline(never)]
+fn xor_batches<C: Core, S: Words>(isa: S, matrix: &mut Matrix, double_rounds: u32, mut data: Data) {
+    isa.vectorize(
+        #[inline(always)]
+        move || {
+            while let Some(batch) = data.take(64 * S::LANES) {
+                xor_wide::<C, S>(isa, matrix, double_rounds, batch);
+                advance::<C>(matrix, S::LANES);
+            }
+        },
+    )
+}
+
+#[inline(always)]
+fn advance<C: Core>(matrix: &mut Matrix, blocks: usize) {
+    [matrix[C::COUNTER_AT], matrix[C::COUNTER_AT + 1]] = counter_after::<C>(matrix, blocks);
+}
+
+/// The bare stream cipher.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct Unauthenticated<C>(Stream, PhantomData<C>);
+
+impl<C: Core + Pod> Cipher for Unauthenticated<C> {
+    type Isa = Cpu;
+    const KEY_BYTES: usize = Stream::KEY_BYTES;
+
+    fn set_key(&mut self, _cpu: Cpu, params: &Params) -> Outcome {
+        self.0.set_key(params.key)
+    }
+
+    fn start(&mut self, cpu: Cpu, params: &Params, _tag: &[u8]) -> Outcome {
+        self.0.start::<C>(cpu, params)
+    }
+
+    fn xor(&mut self, cpu: Cpu, data: Data) {
+        self.0.xor::<C>(cpu, data);
+    }
+}

@@ -1,0 +1,120 @@
+//! ChaCha, and ChaCha20-Poly1305 (RFC 8439). A 24-byte nonce makes either its XChaCha form
+//! (draft-irtf-cfrg-xchacha).
+
+// wasm-stack: 1024 bytes
+
+use crate::arx::{Core, Stream, Unauthenticated};
+use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
+use crate::cpu::Cpu;
+use crate::frame::{Call, Failure, Outcome, Params};
+use crate::memory::{Data, Input};
+use crate::poly1305::Poly1305;
+use crate::simd::Words;
+use bytemuck::{Pod, Zeroable};
+
+pub fn run(call: &mut Call) -> Outcome {
+    match call.algorithm {
+        0 => drive::<Unauthenticated<ChaCha>>(call.cpu, call),
+        1 => drive::<ChaChaPoly1305>(call.cpu, call),
+        _ => Err(Failure::Refused),
+    }
+}
+
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ChaCha;
+
+impl Core for ChaCha {
+    const CONSTANTS_AT: [usize; 4] = [0, 1, 2, 3];
+    const KEY_AT: [usize; 8] = [4, 5, 6, 7, 8, 9, 10, 11];
+    const INPUT_AT: [usize; 4] = [12, 13, 14, 15];
+    const COUNTER_AT: usize = 12;
+    const NONCE_AT: usize = 14;
+
+    // Columns, then diagonals.
+    const QUARTERS: [[[usize; 4]; 4]; 2] = [
+        [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]],
+        [[3, 4, 9, 14], [0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13]],
+    ];
+
+    #[inline(always)]
+    fn quarter_round<S: Words>(isa: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
+        let a = isa.add(a, b);
+        let d = isa.rotate::<16, 16>(isa.xor(d, a));
+        let c = isa.add(c, d);
+        let b = isa.rotate::<12, 20>(isa.xor(b, c));
+        let a = isa.add(a, b);
+        let d = isa.rotate::<8, 24>(isa.xor(d, a));
+        let c = isa.add(c, d);
+        let b = isa.rotate::<7, 25>(isa.xor(b, c));
+        [a, b, c, d]
+    }
+
+    // `b` is the last to be ready and the first to be needed, so it is the one that stays put.
+    #[inline(always)]
+    fn realign<S: Words>(isa: S, [a, b, c, d]: [S::Vector; 4], after: usize) -> [S::Vector; 4] {
+        match after {
+            0 => [isa.turn::<3>(a), b, isa.turn::<1>(c), isa.turn::<2>(d)],
+            _ => [isa.turn::<1>(a), b, isa.turn::<3>(c), isa.turn::<2>(d)],
+        }
+    }
+
+    #[inline(always)]
+    fn to_rows<S: Words>(_isa: S, lanes: [S::Vector; 4]) -> [S::Vector; 4] {
+        lanes
+    }
+}
+
+/// RFC 8439, section 2.8.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ChaChaPoly1305 {
+    stream: Stream,
+    mac: Poly1305,
+    /// The bytes of associated data and of ciphertext, which are also the last block of the MAC.
+    lengths: [u64; 2],
+}
+
+impl Cipher for ChaChaPoly1305 {
+    type Isa = Cpu;
+    const KEY_BYTES: usize = Stream::KEY_BYTES;
+
+    fn set_key(&mut self, _cpu: Cpu, params: &Params) -> Outcome {
+        self.stream.set_key(params.key)
+    }
+
+    fn start(&mut self, cpu: Cpu, params: &Params, _tag: &[u8]) -> Outcome {
+        self.stream.start::<ChaCha>(cpu, params)?;
+        let [mac_key, _unused] = bytemuck::cast(self.stream.next::<ChaCha, 64>(cpu));
+        self.mac = Poly1305::new(mac_key);
+        self.lengths = [0; 2];
+        Ok(())
+    }
+
+    fn absorb(&mut self, cpu: Cpu, aad: Input) {
+        self.lengths[0] = self.lengths[0].wrapping_add(aad.len() as u64);
+        self.mac.update_zero_padded(cpu, aad);
+    }
+
+    fn authenticate(&mut self, cpu: Cpu, ciphertext: Input) {
+        self.lengths[1] = self.lengths[1].wrapping_add(ciphertext.len() as u64);
+        self.mac.update_zero_padded(cpu, ciphertext);
+    }
+
+    fn encrypt(&mut self, cpu: Cpu, mut data: Data) {
+        while !data.is_empty() {
+            let mut piece = self.stream.take_piece(&mut data);
+            self.xor(cpu, piece.reborrow());
+            self.authenticate(cpu, piece.written());
+        }
+    }
+
+    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+        self.mac.update_zero_padded(cpu, Input::new(bytemuck::bytes_of(&self.lengths)));
+        self.mac.finish(cpu, 16, tag);
+    }
+
+    fn xor(&mut self, cpu: Cpu, data: Data) {
+        self.stream.xor::<ChaCha>(cpu, data);
+    }
+}

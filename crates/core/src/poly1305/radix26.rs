@@ -1,0 +1,119 @@
+//! Five limbs of 26 bits, for multipliers that take 32 bits by 32.
+
+use super::lanes::{Field, weigh};
+use super::{Number, add};
+use crate::simd::Longs;
+
+#[derive(Clone, Copy)]
+pub struct Radix26<S>(pub S);
+
+const MASK: u64 = (1 << 26) - 1;
+
+impl<S: Longs> Radix26<S> {
+    /// Moves what limb `from` has above 26 bits into the next one. From the top it wraps, times 5.
+    #[inline(always)]
+    fn carry_from(self, limbs: &mut [S::Vector; 5], from: usize) {
+        let isa = self.0;
+        let mut carry = isa.shift_right(limbs[from], 26);
+        if from == 4 {
+            carry = self.times_5(carry);
+        }
+        limbs[from] = isa.and(limbs[from], isa.splat(MASK));
+        limbs[(from + 1) % 5] = isa.add(limbs[(from + 1) % 5], carry);
+    }
+
+    #[inline(always)]
+    fn times_5(self, a: S::Vector) -> S::Vector {
+        self.0.add(a, self.0.shift_left(a, 2))
+    }
+}
+
+impl<S: Longs> Field for Radix26<S> {
+    type Isa = S;
+    /// Each is below 2^27.
+    type Limbs = [S::Vector; 5];
+    /// Limbs 1 to 4 times 5, then limbs 0 to 4: entry 4 + k is what weighs 2^26k, modulo p.
+    type Factor = [S::Vector; 9];
+    /// Each is at most ten products below 2^27 * 5 * 2^27, and a limb: below 2^60.
+    type Sum = [S::Vector; 5];
+
+    #[inline(always)]
+    fn isa(self) -> S {
+        self.0
+    }
+
+    #[inline(always)]
+    fn split(self, [low, high, top]: [S::Vector; 3]) -> Self::Limbs {
+        let isa = self.0;
+        let mask = isa.splat(MASK);
+        [
+            isa.and(low, mask),
+            isa.and(isa.shift_right(low, 26), mask),
+            isa.and(isa.or(isa.shift_right(low, 52), isa.shift_left(high, 12)), mask),
+            isa.and(isa.shift_right(high, 14), mask),
+            isa.or(isa.shift_right(high, 40), isa.shift_left(top, 24)),
+        ]
+    }
+
+    #[inline(always)]
+    fn factor(self, [a, b, c, d, e]: Self::Limbs) -> Self::Factor {
+        [self.times_5(b), self.times_5(c), self.times_5(d), self.times_5(e), a, b, c, d, e]
+    }
+
+    #[inline(always)]
+    fn sum(self, limbs: Self::Limbs) -> Self::Sum {
+        limbs
+    }
+
+    #[inline(always)]
+    fn add_product(self, mut sum: Self::Sum, limbs: Self::Limbs, by: &Self::Factor) -> Self::Sum {
+        for i in 0..5 {
+            for k in 0..5 {
+                sum[k] = self.0.add(sum[k], self.0.multiply(limbs[i], by[4 + k - i]));
+            }
+        }
+        sum
+    }
+
+    // Two chains side by side. Limbs 1 and 4 end with a last carry below 2^11 added to them.
+    #[inline(always)]
+    fn carry(self, mut sum: Self::Sum) -> Self::Limbs {
+        self.carry_from(&mut sum, 0);
+        self.carry_from(&mut sum, 3);
+        self.carry_from(&mut sum, 1);
+        self.carry_from(&mut sum, 4);
+        self.carry_from(&mut sum, 2);
+        self.carry_from(&mut sum, 0);
+        self.carry_from(&mut sum, 3);
+        sum
+    }
+
+    #[inline(always)]
+    fn total(self, limbs: Self::Limbs) -> Number {
+        let mut total = [0; 3];
+        for i in 0..5 {
+            total = add(total, weigh(limbs[i], 26 * i as u32));
+        }
+        total
+    }
+}
+
+/// One block at a time, for WebAssembly, which has no 128-bit product.
+#[cfg(target_arch = "wasm32")]
+#[inline(never)]
+pub fn blocks(h: Number, r: [u64; 2], mut message: crate::memory::Input, top_bit: u64) -> Number {
+    let field = Radix26(crate::simd::Portable);
+    let r = field.factor(field.split([r[0], r[1], 0]));
+    let mut h = field.split(h);
+    while let Some(block) = message.take(16) {
+        let block = field.split([block.read(0), block.read(8), top_bit]);
+        let limbs = core::array::from_fn(|i| h[i].wrapping_add(block[i]));
+        h = field.carry(field.add_product([0; 5], limbs, &r));
+    }
+    field.total(h)
+}
+
+#[cfg(target_arch = "wasm32")]
+pub fn multiply(h: Number, r: [u64; 2]) -> Number {
+    blocks(h, r, crate::memory::Input::new(&[0; 16]), 0)
+}

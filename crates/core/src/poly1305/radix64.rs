@@ -1,0 +1,30 @@
+//! One block at a time on 64-bit words, which is the quickest way through a short message.
+
+use super::{Number, add, fold};
+use crate::memory::Input;
+
+/// Takes in whole blocks, each with `top_bit` as its bit 128.
+#[inline(always)]
+pub fn blocks(mut h: Number, r: [u64; 2], mut message: Input, top_bit: u64) -> Number {
+    while let Some(block) = message.take(16) {
+        h = multiply(add(h, [block.read(0), block.read(8), top_bit]), r);
+    }
+    h
+}
+
+/// Multiplies a number whose top word is at most 6 by a clamped r, whose words are below 2^60.
+#[inline(always)]
+pub fn multiply([h0, h1, h2]: Number, [r0, r1]: [u64; 2]) -> Number {
+    let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
+    // Clamping makes r1 a multiple of 4, so 2^128 r1 = 2^130 (r1 / 4) = 5 (r1 / 4).
+    let wrapped_r1 = r1.wrapping_add(r1 >> 2);
+
+    // Each sum is below 2^126, and the top word below 2^63 + 2^62.
+    let low = product(h0, r0).wrapping_add(product(h1, wrapped_r1));
+    let middle = product(h0, r1)
+        .wrapping_add(product(h1, r0))
+        .wrapping_add(h2.wrapping_mul(wrapped_r1).into())
+        .wrapping_add(low >> 64);
+    let top = h2.wrapping_mul(r0).wrapping_add((middle >> 64) as u64);
+    fold([low as u64, middle as u64, top])
+}

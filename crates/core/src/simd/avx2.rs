@@ -1,0 +1,72 @@
+//! 256-bit x86 vectors.
+
+use super::sse::rotation;
+use super::{Longs, Words, intrinsics, token};
+use crate::cpu::feature;
+use core::arch::x86_64::*;
+
+token!(Avx2, feature::AVX2, "avx2,bmi2");
+
+impl Words for Avx2 {
+    type Vector = __m256i;
+
+    intrinsics! {
+        fn splat(self, word: u32) -> __m256i { _mm256_set1_epi32(word as i32) }
+        fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi32(a, b) }
+        fn xor(self, a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+        fn rotate<const LEFT: i32, const RIGHT: i32>(self, a: __m256i) -> __m256i {
+            match LEFT {
+                8 | 16 => {
+                    let shuffle = const { rotation(LEFT as usize / 8) };
+                    _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(shuffle))
+                }
+                _ => _mm256_or_si256(_mm256_slli_epi32::<LEFT>(a), _mm256_srli_epi32::<RIGHT>(a)),
+            }
+        }
+        fn turn<const BY: i32>(self, a: __m256i) -> __m256i {
+            match BY {
+                1 => _mm256_shuffle_epi32::<0b00_11_10_01>(a),
+                2 => _mm256_shuffle_epi32::<0b01_00_11_10>(a),
+                _ => _mm256_shuffle_epi32::<0b10_01_00_11>(a),
+            }
+        }
+        fn transpose_words(self, rows: [__m256i; 4]) -> [__m256i; 4] {
+            let [a, b, c, d] = rows;
+            let (ab01, ab23) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));
+            let (cd01, cd23) = (_mm256_unpacklo_epi32(c, d), _mm256_unpackhi_epi32(c, d));
+            let ([w0, w1], [w2, w3]) = (self.unzip([ab01, cd01]), self.unzip([ab23, cd23]));
+            [w0, w1, w2, w3]
+        }
+        fn interleave_quads(self, rows: [__m256i; 4]) -> [__m256i; 4] {
+            let [a, b, c, d] = rows;
+            [
+                _mm256_permute2x128_si256::<0x20>(a, b),
+                _mm256_permute2x128_si256::<0x20>(c, d),
+                _mm256_permute2x128_si256::<0x31>(a, b),
+                _mm256_permute2x128_si256::<0x31>(c, d),
+            ]
+        }
+    }
+}
+
+impl Longs for Avx2 {
+    type Vector = __m256i;
+
+    intrinsics! {
+        fn splat(self, long: u64) -> __m256i { _mm256_set1_epi64x(long as i64) }
+        fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi64(a, b) }
+        fn and(self, a: __m256i, b: __m256i) -> __m256i { _mm256_and_si256(a, b) }
+        fn or(self, a: __m256i, b: __m256i) -> __m256i { _mm256_or_si256(a, b) }
+        fn shift_left(self, a: __m256i, bits: u32) -> __m256i {
+            _mm256_sll_epi64(a, _mm_cvtsi32_si128(bits as i32))
+        }
+        fn shift_right(self, a: __m256i, bits: u32) -> __m256i {
+            _mm256_srl_epi64(a, _mm_cvtsi32_si128(bits as i32))
+        }
+        fn multiply(self, a: __m256i, b: __m256i) -> __m256i { _mm256_mul_epu32(a, b) }
+        fn unzip(self, blocks: [__m256i; 2]) -> [__m256i; 2] {
+            let [a, b] = blocks;
+            [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
+        }
+    }
+}

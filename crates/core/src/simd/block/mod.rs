@@ -1,0 +1,1 @@
+//! Vectors of 16-byte blocks, for AES and AEGIS.

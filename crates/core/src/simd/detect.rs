@@ -1,0 +1,67 @@
+//! Feature detection. A feature counts only if the operating system also saves its registers.
+
+#[allow(unused_imports)]
+use crate::cpu::feature::*;
+
+/// The [`crate::cpu::feature`] bits of this processor.
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[inline]
+pub fn features() -> u32 {
+    use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+    const KNOWN: u32 = 1 << 31;
+    static CACHE: AtomicU32 = AtomicU32::new(0);
+    if CACHE.load(Relaxed) == 0 {
+        CACHE.store(probe() | KNOWN, Relaxed);
+    }
+    CACHE.load(Relaxed) & !KNOWN
+}
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+#[inline(always)]
+pub fn features() -> u32 {
+    if cfg!(target_feature = "simd128") { NEON } else { 0 }
+}
+
+/// The bit positions are those of the CPUID instruction in Intel's manual, volume 2A.
+#[cfg(target_arch = "x86_64")]
+#[cold]
+fn probe() -> u32 {
+    use core::arch::x86_64::{__cpuid, __cpuid_count, _xgetbv};
+    let all = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
+
+    let basic = __cpuid(1).ecx;
+    let leaf7 = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
+    let (extended_b, extended_c) = leaf7.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
+    // SAFETY: bit 27, OSXSAVE, says that XGETBV is enabled.
+    let saved_state = if all(basic, &[27]) { unsafe { _xgetbv(0) as u32 } } else { 0 };
+
+    let ssse3 = all(basic, &[9]);
+    let aes = ssse3 && all(basic, &[1, 19, 25]);
+    let avx2 = ssse3 && all(basic, &[28]) && all(saved_state, &[1, 2]) && all(extended_b, &[5, 8]);
+    let vaes = aes && avx2 && all(extended_c, &[9, 10]);
+    let avx512 = avx2 && all(saved_state, &[5, 6, 7]) && all(extended_b, &[16, 17, 30, 31]);
+    let ifma = avx512 && all(extended_b, &[21]);
+
+    [(ssse3, SSSE3), (aes, AES), (avx2, AVX2), (vaes, VAES), (avx512, AVX512), (ifma, IFMA)]
+        .into_iter()
+        .fold(0, |features, (present, bit)| if present { features | bit } else { features })
+}
+
+/// NEON is part of every 64-bit Arm system that we build for. The AES instructions are optional.
+#[cfg(target_arch = "aarch64")]
+#[cold]
+fn probe() -> u32 {
+    #[cfg(any(target_os = "linux", target_os = "android"))]
+    let aes = {
+        unsafe extern "C" {
+            safe fn getauxval(kind: u64) -> u64;
+        }
+        const AT_HWCAP: u64 = 16;
+        const HWCAP_AES_AND_PMULL: u64 = 1 << 3 | 1 << 4;
+        getauxval(AT_HWCAP) & HWCAP_AES_AND_PMULL == HWCAP_AES_AND_PMULL
+    };
+    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    let aes = cfg!(target_feature = "aes");
+
+    if aes { NEON | AES } else { NEON }
+}

@@ -1,0 +1,94 @@
+//! Plain Rust, for any processor.
+
+use super::{Longs, Token, Words};
+use crate::cpu::Cpu;
+use core::array::from_fn;
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Token for Portable {
+    #[inline(always)]
+    fn detect(_cpu: Cpu) -> Option<Self> {
+        Some(Self)
+    }
+
+    // Out of line like the others, so that callers do not pay for its stack frame.
+    #[inline(never)]
+    fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
+        work()
+    }
+}
+
+type Quad = [u32; 4];
+
+impl Words for Portable {
+    type Vector = Quad;
+
+    #[inline(always)]
+    fn splat(self, word: u32) -> Quad {
+        [word; 4]
+    }
+    #[inline(always)]
+    fn add(self, a: Quad, b: Quad) -> Quad {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+    #[inline(always)]
+    fn xor(self, a: Quad, b: Quad) -> Quad {
+        from_fn(|i| a[i] ^ b[i])
+    }
+    #[inline(always)]
+    fn rotate<const LEFT: i32, const RIGHT: i32>(self, a: Quad) -> Quad {
+        from_fn(|i| a[i].rotate_left(LEFT as u32))
+    }
+    #[inline(always)]
+    fn turn<const BY: i32>(self, a: Quad) -> Quad {
+        from_fn(|i| a[(i + BY as usize) % 4])
+    }
+    #[inline(always)]
+    fn transpose_words(self, rows: [Quad; 4]) -> [Quad; 4] {
+        from_fn(|i| from_fn(|j| rows[j][i]))
+    }
+    #[inline(always)]
+    fn interleave_quads(self, rows: [Quad; 4]) -> [Quad; 4] {
+        rows
+    }
+}
+
+/// One lane.
+impl Longs for Portable {
+    type Vector = u64;
+
+    #[inline(always)]
+    fn splat(self, long: u64) -> u64 {
+        long
+    }
+    #[inline(always)]
+    fn add(self, a: u64, b: u64) -> u64 {
+        a.wrapping_add(b)
+    }
+    #[inline(always)]
+    fn and(self, a: u64, b: u64) -> u64 {
+        a & b
+    }
+    #[inline(always)]
+    fn or(self, a: u64, b: u64) -> u64 {
+        a | b
+    }
+    #[inline(always)]
+    fn shift_left(self, a: u64, bits: u32) -> u64 {
+        a << bits
+    }
+    #[inline(always)]
+    fn shift_right(self, a: u64, bits: u32) -> u64 {
+        a >> bits
+    }
+    #[inline(always)]
+    fn multiply(self, a: u64, b: u64) -> u64 {
+        a.wrapping_mul(b)
+    }
+    #[inline(always)]
+    fn unzip(self, blocks: [u64; 2]) -> [u64; 2] {
+        blocks
+    }
+}

@@ -1,0 +1,57 @@
+//! 128-bit WebAssembly vectors.
+
+use super::{Longs, Words, intrinsics, token};
+use crate::cpu::feature;
+use core::arch::wasm32::*;
+
+token!(Simd128, feature::NEON, "simd128");
+
+impl Words for Simd128 {
+    type Vector = v128;
+
+    intrinsics! {
+        fn splat(self, word: u32) -> v128 { u32x4_splat(word) }
+        fn add(self, a: v128, b: v128) -> v128 { u32x4_add(a, b) }
+        fn xor(self, a: v128, b: v128) -> v128 { v128_xor(a, b) }
+        // No byte shuffles: the V8 of Node 20 rebuilds a constant shuffle's mask at every use.
+        fn rotate<const LEFT: i32, const RIGHT: i32>(self, a: v128) -> v128 {
+            v128_or(u32x4_shl(a, LEFT as u32), u32x4_shr(a, RIGHT as u32))
+        }
+        fn turn<const BY: i32>(self, a: v128) -> v128 {
+            match BY {
+                1 => u32x4_shuffle::<1, 2, 3, 0>(a, a),
+                2 => u32x4_shuffle::<2, 3, 0, 1>(a, a),
+                _ => u32x4_shuffle::<3, 0, 1, 2>(a, a),
+            }
+        }
+        fn transpose_words(self, rows: [v128; 4]) -> [v128; 4] {
+            let [a, b, c, d] = rows;
+            let (low, high) = (u32x4_shuffle::<0, 4, 1, 5>, u32x4_shuffle::<2, 6, 3, 7>);
+            let [w0, w1] = self.unzip([low(a, b), low(c, d)]);
+            let [w2, w3] = self.unzip([high(a, b), high(c, d)]);
+            [w0, w1, w2, w3]
+        }
+        fn interleave_quads(self, rows: [v128; 4]) -> [v128; 4] { rows }
+    }
+}
+
+impl Longs for Simd128 {
+    type Vector = v128;
+
+    intrinsics! {
+        fn splat(self, long: u64) -> v128 { u64x2_splat(long) }
+        fn add(self, a: v128, b: v128) -> v128 { u64x2_add(a, b) }
+        fn and(self, a: v128, b: v128) -> v128 { v128_and(a, b) }
+        fn or(self, a: v128, b: v128) -> v128 { v128_or(a, b) }
+        fn shift_left(self, a: v128, bits: u32) -> v128 { u64x2_shl(a, bits) }
+        fn shift_right(self, a: v128, bits: u32) -> v128 { u64x2_shr(a, bits) }
+        fn multiply(self, a: v128, b: v128) -> v128 {
+            let narrow = u32x4_shuffle::<0, 2, 0, 2>;
+            u64x2_extmul_low_u32x4(narrow(a, a), narrow(b, b))
+        }
+        fn unzip(self, blocks: [v128; 2]) -> [v128; 2] {
+            let [a, b] = blocks;
+            [u64x2_shuffle::<0, 2>(a, b), u64x2_shuffle::<1, 3>(a, b)]
+        }
+    }
+}

@@ -1,0 +1,87 @@
+//! From JavaScript values to checked ranges of memory. Any value at all may arrive here.
+
+use crate::napi::*;
+use core::ptr::null_mut;
+use fleetcipher_core::frame::{Frame, step};
+use fleetcipher_core::memory::Data;
+
+/// Memory of JavaScript's. It stays valid until JavaScript next runs.
+#[derive(Clone, Copy)]
+pub struct Region {
+    pub start: *mut u8,
+    pub len: usize,
+}
+
+impl Region {
+    pub fn overlaps(self, other: Region) -> bool {
+        let (a, b) = (self.start.addr(), other.start.addr());
+        self.len != 0 && other.len != 0 && a < b + other.len && b < a + self.len
+    }
+}
+
+/// The first `N` arguments of a call, with `undefined` for missing ones, and how many were passed.
+///
+/// # Safety
+///
+/// `env` and `info` must be those of the running callback.
+pub unsafe fn arguments<const N: usize>(
+    env: Env,
+    info: CallbackInfo,
+) -> Option<([Value; N], usize)> {
+    let (mut values, mut count) = ([null_mut(); N], N);
+    // SAFETY: `values` has room for `count` entries.
+    let status = unsafe {
+        napi_get_cb_info(env, info, &mut count, values.as_mut_ptr(), null_mut(), null_mut())
+    };
+    (status == OK).then_some((values, count))
+}
+
+/// The memory of a `Uint8Array`.
+///
+/// # Safety
+///
+/// `value` must be a live handle of `env`.
+pub unsafe fn bytes(env: Env, value: Value) -> Option<Region> {
+    let (mut kind, mut len, mut start) = (0, 0, null_mut());
+    // SAFETY: the pointers are to locals, and a value of another type gives an error status.
+    let status = unsafe {
+        napi_get_typedarray_info(
+            env,
+            value,
+            &mut kind,
+            &mut len,
+            &mut start,
+            null_mut(),
+            null_mut(),
+        )
+    };
+    let is_bytes = status == OK && kind == UINT8_ARRAY && (len == 0 || !start.is_null());
+    is_bytes.then_some(Region { start: start.cast(), len })
+}
+
+/// The memory of an `ArrayBuffer` that has the size and the alignment of a frame.
+///
+/// # Safety
+///
+/// `value` must be a live handle of `env`.
+pub unsafe fn frame(env: Env, value: Value) -> Option<Region> {
+    let (mut len, mut start) = (0, null_mut());
+    // SAFETY: the pointers are to locals, and a value of another type gives an error status.
+    let status = unsafe { napi_get_arraybuffer_info(env, value, &mut start, &mut len) };
+    let fits = len == size_of::<Frame>() && !start.is_null() && start.cast::<Frame>().is_aligned();
+    (status == OK && fits).then_some(Region { start: start.cast(), len })
+}
+
+/// Pairs an input with its output, if `steps` can safely run on them.
+///
+/// # Safety
+///
+/// Both regions must stay valid for `'a`, with no reference pointing into them.
+pub unsafe fn data<'a>(steps: u32, input: Region, output: Region) -> Option<Data<'a>> {
+    let output =
+        if steps & (step::ENCRYPT | step::DECRYPT | step::XOR) == 0 { input } else { output };
+    let is_shifted = input.start != output.start && input.overlaps(output);
+    // SAFETY: the regions are valid and of one length.
+    (output.len == input.len && !is_shifted)
+        .then(|| unsafe { Data::from_raw(input.start, output.start, input.len) })
+}

@@ -1,0 +1,93 @@
+//! The Node-API addon. It exports:
+//!
+//! - `run(frame, input?, output?)`, which performs the call in `frame`, an `ArrayBuffer`. The data
+//!   is in the two `Uint8Array`s if they are given, and otherwise in the frame.
+//! - `level`, the highest `Level` of this processor, and `version`.
+//!
+//! It keeps no pointer and no state between calls, so any number of threads can load it.
+
+#![no_std]
+
+mod arguments;
+mod heap;
+mod jobs;
+mod napi;
+mod runtime;
+
+use core::ffi::CStr;
+use core::ptr::null_mut;
+use fleetcipher_core::cpu::Cpu;
+use fleetcipher_core::frame::Frame;
+use napi::*;
+
+/// # Safety
+///
+/// For the host to call, with its environment and the exports object.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Value {
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    let (mut level, mut version) = (null_mut(), null_mut());
+    // SAFETY: the handles are the host's. If a step fails its export is missing, and the loader
+    // passes over the addon.
+    unsafe {
+        export_function(env, exports, c"run", run);
+        jobs::export(env, exports);
+        napi_create_uint32(env, Cpu::detect(u32::MAX).level() as u32, &mut level);
+        napi_set_named_property(env, exports, c"level".as_ptr(), level);
+        napi_create_string_utf8(env, VERSION.as_ptr().cast(), VERSION.len(), &mut version);
+        napi_set_named_property(env, exports, c"version".as_ptr(), version);
+    }
+    exports
+}
+
+/// # Safety
+///
+/// `exports` must be a live handle of `env`.
+unsafe fn export_function(env: Env, exports: Value, name: &CStr, callback: Callback) {
+    let (text, length, mut function) = (name.as_ptr(), name.count_bytes(), null_mut());
+    // SAFETY: the name ends in a zero byte, and the result goes to a local.
+    unsafe {
+        napi_create_function(env, text, length, callback, null_mut(), &mut function);
+        napi_set_named_property(env, exports, text, function);
+    }
+}
+
+/// Throws the error for arguments that the addon cannot use.
+///
+/// # Safety
+///
+/// `env` must be that of the running callback.
+unsafe fn refuse(env: Env) {
+    let message = c"the addon expected a frame, and equal or separate Uint8Arrays of one length";
+    // SAFETY: both strings end in a zero byte.
+    unsafe { napi_throw_type_error(env, c"ERR_INVALID_ARGUMENT".as_ptr(), message.as_ptr()) };
+}
+
+unsafe extern "C" fn run(env: Env, info: CallbackInfo) -> Value {
+    // SAFETY: the host passes the environment and the details of this call.
+    unsafe { try_run(env, info).unwrap_or_else(|| refuse(env)) };
+    null_mut()
+}
+
+/// # Safety
+///
+/// `env` and `info` must be those of the running callback.
+unsafe fn try_run(env: Env, info: CallbackInfo) -> Option<()> {
+    // SAFETY: the handles are this call's, and no JavaScript runs before it returns, so their
+    // memory stays put. The frame is borrowed only once it is known to be apart from the data.
+    unsafe {
+        let ([frame, input, output], count) = arguments::arguments(env, info)?;
+        let region = arguments::frame(env, frame)?;
+        let frame = region.start.cast::<Frame>();
+        let mut data = None;
+        if count > 1 {
+            let (input, output) = (arguments::bytes(env, input)?, arguments::bytes(env, output)?);
+            if region.overlaps(input) || region.overlaps(output) {
+                return None;
+            }
+            data = Some(arguments::data((*frame).header.steps, input, output)?);
+        }
+        fleetcipher_core::run(&mut *frame, data);
+    }
+    Some(())
+}

@@ -1,0 +1,62 @@
+//! The Node-API functions that the addon calls, as `js_native_api.h` declares them.
+
+use core::ffi::{c_char, c_void};
+
+pub type Env = *mut c_void;
+pub type Value = *mut c_void;
+pub type CallbackInfo = *mut c_void;
+pub type Callback = unsafe extern "C" fn(Env, CallbackInfo) -> Value;
+
+pub type Status = i32;
+pub const OK: Status = 0;
+
+/// `napi_uint8_array`.
+pub const UINT8_ARRAY: i32 = 1;
+
+unsafe extern "C" {
+    pub fn napi_get_cb_info(
+        env: Env,
+        info: CallbackInfo,
+        count: *mut usize,
+        arguments: *mut Value,
+        this: *mut Value,
+        data: *mut *mut c_void,
+    ) -> Status;
+    pub fn napi_get_arraybuffer_info(
+        env: Env,
+        buffer: Value,
+        data: *mut *mut c_void,
+        length: *mut usize,
+    ) -> Status;
+    pub fn napi_get_typedarray_info(
+        env: Env,
+        array: Value,
+        kind: *mut i32,
+        length: *mut usize,
+        data: *mut *mut c_void,
+        buffer: *mut Value,
+        offset: *mut usize,
+    ) -> Status;
+    pub fn napi_create_function(
+        env: Env,
+        name: *const c_char,
+        name_length: usize,
+        callback: Callback,
+        data: *mut c_void,
+        result: *mut Value,
+    ) -> Status;
+    pub fn napi_create_string_utf8(
+        env: Env,
+        text: *const c_char,
+        length: usize,
+        result: *mut Value,
+    ) -> Status;
+    pub fn napi_create_uint32(env: Env, number: u32, result: *mut Value) -> Status;
+    pub fn napi_set_named_property(
+        env: Env,
+        object: Value,
+        name: *const c_char,
+        value: Value,
+    ) -> Status;
+    pub fn napi_throw_type_error(env: Env, code: *const c_char, message: *const c_char) -> Status;
+}
