@@ -1,0 +1,98 @@
+// Bundles the source once for each kind of host. The conditions in package.json's `exports` choose
+// among the results. A bundle loads several times faster than its source files would one by one.
+
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { rolldown } from 'rolldown';
+import { dist, manifest, root } from './paths.js';
+
+/**
+ * @typedef {object} Host
+ * @property {boolean} isNode whether it has Node's modules and can load an addon
+ * @property {'inline' | 'file' | 'none'} wasm
+ * @property {('es' | 'cjs')[]} formats
+ */
+
+/** @type {Record<string, Host>} */
+export const HOSTS = {
+  node: { isNode: true, wasm: 'inline', formats: ['es', 'cjs'] },
+  web: { isNode: false, wasm: 'inline', formats: ['es', 'cjs'] },
+  // workerd compiles no WebAssembly while it runs, but imports it as modules.
+  workerd: { isNode: false, wasm: 'file', formats: ['es'] },
+  pure: { isNode: false, wasm: 'none', formats: ['es', 'cjs'] },
+};
+
+const source = join(root, 'src');
+
+/** @returns {string[]} the public subpaths: each file directly in `src` or `src/compat` */
+export function entryPoints() {
+  return ['', 'compat/']
+    .filter((folder) => existsSync(join(source, folder)))
+    .flatMap((folder) => readdirSync(join(source, folder)).map((file) => folder + file))
+    .filter((file) => file.endsWith('.ts'))
+    .map((file) => file.slice(0, -'.ts'.length));
+}
+
+/**
+ * Supplies `#wasm/FAMILY`, whose default export instantiates that family's module.
+ *
+ * @param {Host} host @param {Record<string, Buffer>} modules @returns {import('rolldown').Plugin}
+ */
+function wasmPlugin(host, modules) {
+  const runtime = JSON.stringify(join(source, 'engine', 'wasm.ts'));
+  return {
+    name: 'wasm',
+    resolveId(id) {
+      if (id.endsWith('.wasm')) return { id, external: true, moduleSideEffects: false };
+      return id.startsWith('#wasm/') ? `\0${id}` : null;
+    },
+    load(id) {
+      if (!id.startsWith('\0#wasm/')) return null;
+      const family = id.slice(id.indexOf('/') + 1);
+      if (host.wasm === 'none' || !modules[family]) return 'export default undefined;';
+      if (host.wasm === 'file') {
+        return `import { instantiate } from ${runtime};
+          import module from './${family}.wasm';
+          export default () => instantiate(module);`;
+      }
+      return `import { compile, instantiate } from ${runtime};
+        export default () => instantiate(compile('${modules[family].toString('base64')}'));`;
+    },
+  };
+}
+
+/** @param {string} name @param {Record<string, Buffer>} modules */
+export async function bundle(name, modules) {
+  const host = HOSTS[name];
+  const input = Object.fromEntries(entryPoints().map((entry) => [entry, `src/${entry}.ts`]));
+  if (host.isNode && existsSync(join(source, 'cli/main.ts'))) input.cli = 'src/cli/main.ts';
+
+  rmSync(join(dist, name), { recursive: true, force: true });
+  for (const format of host.formats) {
+    const extension = format === 'es' ? 'js' : 'cjs';
+    const build = await rolldown({
+      cwd: root,
+      input,
+      platform: host.isNode ? 'node' : 'neutral',
+      resolve: { conditionNames: [...(host.isNode ? ['node'] : []), 'import', 'default'] },
+      // @noble/hashes has no CommonJS form, so that build takes it in.
+      external: format === 'es' ? [/^node:/, /^@noble\/hashes/] : [/^node:/],
+      plugins: [wasmPlugin(host, modules)],
+      transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version) } },
+      optimization: { inlineConst: { mode: 'all', pass: 3 } },
+    });
+    await build.write({
+      dir: join(dist, name),
+      format,
+      entryFileNames: `[name].${extension}`,
+      chunkFileNames: `shared-[name]-[hash].${extension}`,
+      minifyInternalExports: false,
+    });
+    await build.close();
+  }
+  if (host.wasm === 'file') {
+    for (const [family, bytes] of Object.entries(modules)) {
+      writeFileSync(join(dist, name, `${family}.wasm`), bytes);
+    }
+  }
+}

@@ -1,0 +1,28 @@
+/** Poly1305 on its own. A key must never authenticate more than one message. @module */
+
+import { checkSized } from './api/check.js';
+import { defineMac, Mac } from './api/mac.js';
+import type { CMac } from './api/types.js';
+import { POLY1305 } from './engine/families/poly1305.js';
+
+/** What `poly1305.create` makes. */
+export class Poly1305 extends Mac {
+  constructor(key: Uint8Array) {
+    super(POLY1305, checkSized(key, 'key', [32]));
+  }
+}
+
+export type CHash = CMac<Poly1305>;
+
+/**
+ * The 16-byte tag of a message under a 32-byte one-time key (RFC 8439).
+ *
+ * @example
+ * const tag = poly1305(message, key);
+ * const same = poly1305.create(key).update(message).digest();
+ */
+export const poly1305: CHash = /* @__PURE__ */ defineMac(
+  POLY1305,
+  [32],
+  (key) => new Poly1305(key),
+);

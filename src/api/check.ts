@@ -1,0 +1,99 @@
+// Argument checks. Each returns its argument, with the type that it has proved.
+
+import { EMPTY, isBytes, overlaps, viewOf } from '../base/bytes.js';
+import { codedError, wrongType, wrongValue } from '../base/errors.js';
+import type { Bytes } from './types.js';
+
+export function checkBytes(value: unknown, name: string): Uint8Array {
+  if (!isBytes(value)) throw wrongType(name, 'Uint8Array', value);
+  if (value.length === 0) checkAttached(value, name);
+  return value;
+}
+
+/** An array whose buffer was transferred or shrunk from under it looks empty, but cannot be read. */
+function checkAttached(value: Uint8Array, name: string): void {
+  try {
+    EMPTY.set(value);
+  } catch {
+    throw codedError('ERR_BUFFER_DETACHED', `"${name}" has a detached buffer`, TypeError);
+  }
+}
+
+/** Bytes of one of the given lengths. */
+export function checkSized(value: unknown, name: string, lengths: readonly number[]): Uint8Array {
+  const bytes = checkBytes(value, name);
+  if (!lengths.includes(bytes.length)) {
+    throw wrongValue(name, `${lengths.join(' or ')} bytes`, bytes.length);
+  }
+  return bytes;
+}
+
+export function checkInteger(
+  value: unknown,
+  name: string,
+  min = 0,
+  max: number = Number.MAX_SAFE_INTEGER,
+): number {
+  if (typeof value !== 'number') throw wrongType(name, 'number', value);
+  if (!Number.isInteger(value) || value < min || value > max) {
+    throw wrongValue(name, `an integer from ${min} to ${max}`, value);
+  }
+  return value;
+}
+
+/** One of the given numbers. */
+export function checkChoice(value: unknown, name: string, choices: readonly number[]): number {
+  if (typeof value !== 'number') throw wrongType(name, 'number', value);
+  if (!choices.includes(value)) throw wrongValue(name, choices.join(' or '), value);
+  return value;
+}
+
+const NO_OPTIONS = {};
+
+/** An optional object that has none but the given properties. */
+export function checkOptions<Options extends object>(
+  options: Options | null | undefined,
+  names: readonly string[],
+): Partial<Options> {
+  if (options == null) return NO_OPTIONS;
+  // Bytes here are most likely associated data in the wrong place, which must not be ignored.
+  if (typeof options !== 'object' || Symbol.iterator in options || 'byteLength' in options) {
+    throw wrongType('options', 'an object of options', options);
+  }
+  for (const name in options) {
+    if (!names.includes(name)) {
+      const message = `"options" expected only { ${names.join(', ')} }, got "${name}"`;
+      throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+    }
+  }
+  return options;
+}
+
+export function checkSignal(signal: unknown): AbortSignal | undefined {
+  if (signal == null) return undefined;
+  if (typeof (signal as AbortSignal).aborted === 'boolean') return signal as AbortSignal;
+  throw wrongType('signal', 'AbortSignal', signal);
+}
+
+/** The signal from the options of an asynchronous call that takes no others. */
+export function signalOf(
+  options: { signal?: unknown } | null | undefined,
+): AbortSignal | undefined {
+  return checkSignal(checkOptions(options, ['signal']).signal);
+}
+
+/** Where a result of `length` bytes goes: the start of `output`, or else new memory. */
+export function outputFor(length: number, output: unknown): Bytes {
+  if (output == null) return new Uint8Array(length);
+  const bytes = checkBytes(output, 'output');
+  if (bytes.length < length) throw wrongValue('output', `at least ${length} bytes`, bytes.length);
+  const isExact = bytes.length === length && bytes.constructor === Uint8Array;
+  return (isExact ? bytes : viewOf(bytes, 0, length)) as Bytes;
+}
+
+/** Refuses an output that would overwrite `bytes`. */
+export function checkApart(output: Uint8Array, bytes: Uint8Array, name: string): void {
+  if (overlaps(output, bytes)) {
+    throw wrongValue('output', `memory apart from "${name}"`, 'an overlap');
+  }
+}

@@ -1,0 +1,84 @@
+import { isShifted } from '../base/bytes.js';
+import { codedError, destroyed, wrongValue } from '../base/errors.js';
+import { checkBytes, checkInteger, outputFor } from './check.js';
+import type { Keystream } from './types.js';
+
+/** A stream cipher with its key and nonce. */
+export interface KeystreamSource {
+  /** The bytes of keystream that there are: a multiple of `SPARE_BYTES`. */
+  readonly length: bigint;
+  /** XORs `input` with the keystream from byte `position`, a multiple of `SPARE_BYTES`. */
+  apply(position: bigint, input: Uint8Array, output: Uint8Array): void;
+  /** Wipes the key. */
+  destroy(): void;
+}
+
+/** Short calls draw on this much keystream at a time, so that most never reach the engine. */
+const SPARE_BYTES = 256;
+
+export function keystream(source: KeystreamSource): Keystream {
+  const spare = new Uint8Array(SPARE_BYTES);
+  let sparePosition = -1n;
+  let position = 0n;
+  let isDestroyed = false;
+
+  /** XORs from byte `at` to the end of the data or of the spare bytes, and returns where that is. */
+  function useSpare(input: Uint8Array, output: Uint8Array, at: number): number {
+    const offset = Number(position % BigInt(SPARE_BYTES));
+    if (sparePosition !== position - BigInt(offset)) {
+      sparePosition = position - BigInt(offset);
+      source.apply(sparePosition, spare.fill(0), spare);
+    }
+    const length = Math.min(SPARE_BYTES - offset, input.length - at);
+    for (let i = 0; i < length; i++) output[at + i] = input[at + i] ^ spare[offset + i];
+    position += BigInt(length);
+    return at + length;
+  }
+
+  return {
+    xor(data, output) {
+      if (isDestroyed) throw destroyed('the keystream');
+      let input = checkBytes(data, 'data');
+      const { length } = input;
+      const left = source.length - position;
+      if (length > left) {
+        const message = `"data" expected at most the ${left} bytes of keystream left, got ${length}`;
+        throw codedError('ERR_LIMIT', message);
+      }
+      const result = outputFor(length, output);
+      if (output != null && isShifted(input, result)) {
+        result.set(input);
+        input = result;
+      }
+      let at = length > 0 && position % BigInt(SPARE_BYTES) ? useSpare(input, result, 0) : 0;
+      const end = length - ((length - at) % SPARE_BYTES);
+      if (at < end) {
+        source.apply(position, input.subarray(at, end), result.subarray(at, end));
+        position += BigInt(end - at);
+        at = end;
+      }
+      if (at < length) useSpare(input, result, at);
+      return result;
+    },
+
+    seek(byteOffset) {
+      if (isDestroyed) throw destroyed('the keystream');
+      const target =
+        typeof byteOffset === 'bigint'
+          ? byteOffset
+          : BigInt(checkInteger(byteOffset, 'byteOffset'));
+      if (target < 0) throw wrongValue('byteOffset', 'at least 0', target);
+      if (target > source.length) {
+        const message = `"byteOffset" expected at most ${source.length}, got ${target}`;
+        throw codedError('ERR_LIMIT', message);
+      }
+      position = target;
+    },
+
+    destroy() {
+      isDestroyed = true;
+      spare.fill(0);
+      source.destroy();
+    },
+  };
+}

@@ -1,0 +1,34 @@
+export const EMPTY: Uint8Array = /* @__PURE__ */ new Uint8Array(0);
+
+/** Whether `value` is a `Uint8Array`: a `Buffer` and one from another realm count. */
+export function isBytes(value: unknown): value is Uint8Array {
+  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array';
+}
+
+/** Whether two arrays have a byte of memory in common. */
+export function overlaps(a: Uint8Array, b: Uint8Array): boolean {
+  return (
+    a.length > 0 &&
+    b.length > 0 &&
+    a.buffer === b.buffer &&
+    a.byteOffset < b.byteOffset + b.length &&
+    b.byteOffset < a.byteOffset + a.length
+  );
+}
+
+/** Whether two arrays overlap without starting at the same byte. */
+export function isShifted(a: Uint8Array, b: Uint8Array): boolean {
+  return a !== b && overlaps(a, b) && a.byteOffset !== b.byteOffset;
+}
+
+/** A plain `Uint8Array` over part of `bytes`, even if that is a `Buffer`. */
+export function viewOf(bytes: Uint8Array, start: number, length: number): Uint8Array {
+  return new Uint8Array(bytes.buffer, bytes.byteOffset + start, length);
+}
+
+/** Compares two arrays of one length, in time that depends on that length alone. */
+export function equal(a: Uint8Array, b: Uint8Array): boolean {
+  let difference = a.length ^ b.length;
+  for (let i = 0; i < a.length; i++) difference |= a[i] ^ b[i];
+  return difference === 0;
+}

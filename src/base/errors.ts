@@ -1,0 +1,48 @@
+/** The `code` of every error that the library throws. */
+export type ErrorCode =
+  | 'ERR_AUTHENTICATION'
+  | 'ERR_BUFFER_DETACHED'
+  | 'ERR_CIPHER_ENCRYPT_TWICE'
+  | 'ERR_DESTROYED'
+  | 'ERR_ENGINE_UNAVAILABLE'
+  | 'ERR_FORMAT'
+  | 'ERR_INVALID_ARGUMENT'
+  | 'ERR_LIMIT'
+  | 'ERR_PADDING'
+  | 'ERR_TRUNCATED';
+
+export type CodedError = Error & { code: ErrorCode };
+
+/** Messages hold names, types and lengths. They never hold bytes or strings from the caller. */
+export function codedError(
+  code: ErrorCode,
+  message: string,
+  Class: new (message: string) => Error = Error,
+): CodedError {
+  return Object.assign(new Class(message), { code });
+}
+
+export function wrongType(name: string, expected: string, value: unknown): CodedError {
+  const type =
+    typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  const message = `"${name}" expected ${expected}, got ${type}`;
+  return codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+}
+
+/** For a size or a setting of the right type that is not allowed. */
+export function wrongValue(
+  name: string,
+  expected: string,
+  got: number | bigint | string,
+): CodedError {
+  const message = `"${name}" expected ${expected}, got ${got}`;
+  return codedError('ERR_INVALID_ARGUMENT', message, RangeError);
+}
+
+export function destroyed(name: string): CodedError {
+  return codedError('ERR_DESTROYED', `${name} was destroyed`);
+}
+
+export function encryptedTwice(): CodedError {
+  return codedError('ERR_CIPHER_ENCRYPT_TWICE', 'cannot encrypt() twice with same key + nonce');
+}

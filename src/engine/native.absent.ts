@@ -1,0 +1,3 @@
+// Stands in for `native.ts` in the builds for hosts that cannot load an addon.
+
+export const loadNative = undefined;

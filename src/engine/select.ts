@@ -1,0 +1,35 @@
+import { loadNative } from '#native';
+import { codedError } from '../base/errors.js';
+import type { Backend, EngineName } from './bridge.js';
+import { setting } from './environment.js';
+import { loadJs } from './js.js';
+import type { Family } from './operation.js';
+
+/** The engine that runs `family`: the one that is forced, or else the first that loads. */
+export function backendFor(family: Family): Backend {
+  family.backend ??= choose(family);
+  return family.backend;
+}
+
+function choose(family: Family): Backend {
+  const forced = setting('FLEETCIPHER_ENGINE');
+  const loaders: Record<EngineName, (() => Backend) | undefined> = {
+    native: loadNative,
+    wasm: family.wasm,
+    js: loadJs,
+  };
+  const skipped: string[] = [];
+  family.skipped = skipped;
+  for (const [name, load] of Object.entries(loaders)) {
+    let reason = load ? `FLEETCIPHER_ENGINE is ${forced}` : 'not in this build';
+    try {
+      if (load && (!forced || forced === name)) return load();
+    } catch (error) {
+      // A mistaken setting is the user's to correct, and no reason to run slower in silence.
+      if ((error as { code?: string }).code === 'ERR_ENGINE_UNAVAILABLE') throw error;
+      reason = (error as Error).message;
+    }
+    skipped.push(`${name}: ${reason}`);
+  }
+  throw codedError('ERR_ENGINE_UNAVAILABLE', `no engine is left (${skipped.join('; ')})`);
+}

@@ -1,0 +1,49 @@
+import { EMPTY, isShifted } from '../base/bytes.js';
+import { ABSORB, FINISH, KEEP, KEY, START, VERIFY, WRITES, XOR } from '../base/frame.js';
+import type { Operation, Plan } from './operation.js';
+
+/** As much as goes through the window at a time. */
+export const SLICE_BYTES = 65536;
+
+/** Kernels work in place or apart. For any other overlap, moves the input to the output. */
+export function unshift(op: Operation): Operation {
+  if (isShifted(op.input, op.output)) {
+    op.output.set(op.input);
+    op.input = op.output;
+  }
+  return op;
+}
+
+/**
+ * Does a kernel's operation one step and `size` bytes at a time, with the state kept in between.
+ * The tag must be detached, and `size` a multiple of 128.
+ */
+export function* inSlices(op: Operation, size: number): Plan {
+  const part = { ...op, aad: EMPTY, input: EMPTY, output: EMPTY } as Operation;
+  part.steps = (op.steps & (KEY | START)) | KEEP;
+  yield part;
+  try {
+    for (let step = ABSORB; step <= XOR; step *= 2) {
+      if (!(op.steps & step)) continue;
+      // As late as possible, so that a tag that fails first leaves the output as it was.
+      if (step & (WRITES | FINISH)) unshift(op);
+      part.steps = step | KEEP;
+      part.aad = part.input = part.output = EMPTY;
+      if (step & (FINISH | VERIFY)) {
+        if (!(yield part)) return false;
+        continue;
+      }
+      const side = step === ABSORB ? 'aad' : 'input';
+      const { length } = op[side];
+      for (let at = 0; at < length; at += size) {
+        part[side] = op[side].subarray(at, at + size);
+        if (step & WRITES) part.output = op.output.subarray(at, at + size);
+        yield part;
+      }
+    }
+    return true;
+  } finally {
+    if (op.steps & KEEP) op.key = part.key;
+    else part.key.fill(0);
+  }
+}

@@ -1,0 +1,81 @@
+/** The short way in: make a key, seal, open. @module */
+
+import { signalOf } from './api/check.js';
+import { complete, completeAsync } from './api/message.js';
+import { randomBytes } from './api/random.js';
+import { prepareOpen, prepareSeal, SEAL } from './api/seal.js';
+import type { AsyncOptions, Bytes } from './api/types.js';
+import { CHACHA } from './engine/families/chacha.js';
+import { backendFor } from './engine/select.js';
+
+export type { AsyncOptions, Bytes } from './api/types.js';
+export type { CodedError, ErrorCode } from './base/errors.js';
+
+/** A random 32-byte key. */
+export function generateKey(): Bytes {
+  return randomBytes(32);
+}
+
+/**
+ * Encrypts with XChaCha20-Poly1305 under a random nonce, and returns nonce, ciphertext and tag:
+ * 40 bytes more than `data`. `aad` is authenticated but not included.
+ *
+ * @example
+ * const sealed = seal(key, data);
+ */
+export function seal(key: Uint8Array, data: Uint8Array, aad?: Uint8Array | null): Bytes {
+  const [sealed, op] = prepareSeal(key, data, aad);
+  complete(SEAL, op);
+  return sealed;
+}
+
+/**
+ * Decrypts what `seal` made. Throws `ERR_AUTHENTICATION` if the key, the AAD or any byte differs.
+ *
+ * @example
+ * const data = open(key, sealed);
+ */
+export function open(key: Uint8Array, sealed: Uint8Array, aad?: Uint8Array | null): Bytes {
+  return complete(SEAL, prepareOpen(key, sealed, aad));
+}
+
+/** As `seal`, without blocking the event loop. */
+export async function sealAsync(
+  key: Uint8Array,
+  data: Uint8Array,
+  aad?: Uint8Array | null,
+  options?: AsyncOptions | null,
+): Promise<Bytes> {
+  const [sealed, op] = prepareSeal(key, data, aad);
+  await completeAsync(SEAL, signalOf(options), op);
+  return sealed;
+}
+
+/** As `open`, without blocking the event loop. */
+export async function openAsync(
+  key: Uint8Array,
+  sealed: Uint8Array,
+  aad?: Uint8Array | null,
+  options?: AsyncOptions | null,
+): Promise<Bytes> {
+  return completeAsync(SEAL, signalOf(options), prepareOpen(key, sealed, aad));
+}
+
+export interface EngineInfo {
+  name: 'native' | 'wasm' | 'js';
+  /** The instruction set in use. */
+  isa: string;
+  /** Why each faster engine was passed over. */
+  skipped: string[];
+}
+
+/**
+ * Which engine runs the ciphers here.
+ *
+ * @example
+ * engine(); // { name: 'native', isa: 'avx2', skipped: [] }
+ */
+export function engine(): EngineInfo {
+  const { name, isa } = backendFor(CHACHA);
+  return { name, isa, skipped: [...(CHACHA.skipped ?? [])] };
+}

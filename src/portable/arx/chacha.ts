@@ -1,0 +1,113 @@
+// ChaCha, and ChaCha20-Poly1305 (RFC 8439).
+
+import { STATE_AT } from '../../base/frame.js';
+import type { PortableCipher } from '../driver.js';
+import { doublesAt, view } from '../memory.js';
+import * as poly1305 from '../poly1305.js';
+import {
+  type Core,
+  matrix,
+  nextBlock,
+  rotate,
+  SPARE_AT,
+  STREAM_BYTES,
+  STREAM_KEY_BYTES,
+  setKey,
+  start,
+  xor,
+  xorWord,
+} from './stream.js';
+
+// biome-ignore format: laid out as the matrix and its quarter rounds
+function xorBlocks(start: number, end: number, rounds: number): void {
+  for (let at = start; at < end; at += 64) {
+    let x00 = matrix[0], x01 = matrix[1], x02 = matrix[2], x03 = matrix[3];
+    let x04 = matrix[4], x05 = matrix[5], x06 = matrix[6], x07 = matrix[7];
+    let x08 = matrix[8], x09 = matrix[9], x10 = matrix[10], x11 = matrix[11];
+    let x12 = matrix[12], x13 = matrix[13], x14 = matrix[14], x15 = matrix[15];
+    for (let round = 0; round < rounds; round += 2) {
+      // Columns
+      x00 = (x00 + x04) | 0; x12 = rotate(x12 ^ x00, 16); x08 = (x08 + x12) | 0; x04 = rotate(x04 ^ x08, 12);
+      x00 = (x00 + x04) | 0; x12 = rotate(x12 ^ x00,  8); x08 = (x08 + x12) | 0; x04 = rotate(x04 ^ x08,  7);
+      x01 = (x01 + x05) | 0; x13 = rotate(x13 ^ x01, 16); x09 = (x09 + x13) | 0; x05 = rotate(x05 ^ x09, 12);
+      x01 = (x01 + x05) | 0; x13 = rotate(x13 ^ x01,  8); x09 = (x09 + x13) | 0; x05 = rotate(x05 ^ x09,  7);
+      x02 = (x02 + x06) | 0; x14 = rotate(x14 ^ x02, 16); x10 = (x10 + x14) | 0; x06 = rotate(x06 ^ x10, 12);
+      x02 = (x02 + x06) | 0; x14 = rotate(x14 ^ x02,  8); x10 = (x10 + x14) | 0; x06 = rotate(x06 ^ x10,  7);
+      x03 = (x03 + x07) | 0; x15 = rotate(x15 ^ x03, 16); x11 = (x11 + x15) | 0; x07 = rotate(x07 ^ x11, 12);
+      x03 = (x03 + x07) | 0; x15 = rotate(x15 ^ x03,  8); x11 = (x11 + x15) | 0; x07 = rotate(x07 ^ x11,  7);
+      // Diagonals
+      x00 = (x00 + x05) | 0; x15 = rotate(x15 ^ x00, 16); x10 = (x10 + x15) | 0; x05 = rotate(x05 ^ x10, 12);
+      x00 = (x00 + x05) | 0; x15 = rotate(x15 ^ x00,  8); x10 = (x10 + x15) | 0; x05 = rotate(x05 ^ x10,  7);
+      x01 = (x01 + x06) | 0; x12 = rotate(x12 ^ x01, 16); x11 = (x11 + x12) | 0; x06 = rotate(x06 ^ x11, 12);
+      x01 = (x01 + x06) | 0; x12 = rotate(x12 ^ x01,  8); x11 = (x11 + x12) | 0; x06 = rotate(x06 ^ x11,  7);
+      x02 = (x02 + x07) | 0; x13 = rotate(x13 ^ x02, 16); x08 = (x08 + x13) | 0; x07 = rotate(x07 ^ x08, 12);
+      x02 = (x02 + x07) | 0; x13 = rotate(x13 ^ x02,  8); x08 = (x08 + x13) | 0; x07 = rotate(x07 ^ x08,  7);
+      x03 = (x03 + x04) | 0; x14 = rotate(x14 ^ x03, 16); x09 = (x09 + x14) | 0; x04 = rotate(x04 ^ x09, 12);
+      x03 = (x03 + x04) | 0; x14 = rotate(x14 ^ x03,  8); x09 = (x09 + x14) | 0; x04 = rotate(x04 ^ x09,  7);
+    }
+    xorWord(at + 0, x00 + matrix[0]); xorWord(at + 4, x01 + matrix[1]);
+    xorWord(at + 8, x02 + matrix[2]); xorWord(at + 12, x03 + matrix[3]);
+    xorWord(at + 16, x04 + matrix[4]); xorWord(at + 20, x05 + matrix[5]);
+    xorWord(at + 24, x06 + matrix[6]); xorWord(at + 28, x07 + matrix[7]);
+    xorWord(at + 32, x08 + matrix[8]); xorWord(at + 36, x09 + matrix[9]);
+    xorWord(at + 40, x10 + matrix[10]); xorWord(at + 44, x11 + matrix[11]);
+    xorWord(at + 48, x12 + matrix[12]); xorWord(at + 52, x13 + matrix[13]);
+    xorWord(at + 56, x14 + matrix[14]); xorWord(at + 60, x15 + matrix[15]);
+    // The counter is no secret.
+    if (++matrix[12] === 0) matrix[13]++;
+  }
+}
+
+export const chacha: Core = {
+  places: [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15],
+  counterAt: 12,
+  nonceAt: 14,
+  xorBlocks,
+};
+
+export const chachaStream: PortableCipher = {
+  keyBytes: STREAM_KEY_BYTES,
+  stateBytes: STREAM_BYTES,
+  setKey,
+  start: (request) => start(chacha, request),
+  xor: (at, length) => xor(chacha, at, length),
+};
+
+/** The bytes of associated data and of ciphertext so far. */
+const lengths = /* @__PURE__ */ doublesAt(STATE_AT + poly1305.STATE_END, 2);
+
+function authenticate(at: number, length: number): void {
+  lengths[1] += length;
+  poly1305.update(at, length, true);
+}
+
+/** RFC 8439, section 2.8. */
+export const chachaPoly1305: PortableCipher = {
+  keyBytes: STREAM_KEY_BYTES,
+  stateBytes: poly1305.STATE_END + 16,
+  setKey,
+  start(request) {
+    start(chacha, request);
+    nextBlock(chacha, 0);
+    poly1305.setKey(SPARE_AT);
+    lengths[0] = lengths[1] = 0;
+  },
+  absorb(at, length) {
+    lengths[0] += length;
+    poly1305.update(at, length, true);
+  },
+  authenticate,
+  encrypt(at, length) {
+    xor(chacha, at, length);
+    authenticate(at, length);
+  },
+  finish(at) {
+    for (let i = 0; i < 2; i++) {
+      view.setUint32(at + 8 * i, lengths[i], true);
+      view.setUint32(at + 8 * i + 4, lengths[i] / 2 ** 32, true);
+    }
+    poly1305.update(at, 16, true);
+    poly1305.finish(at);
+  },
+  xor: (at, length) => xor(chacha, at, length),
+};

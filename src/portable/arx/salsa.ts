@@ -1,0 +1,93 @@
+// Salsa20, and NaCl's secretbox (Bernstein, "Cryptography in NaCl").
+
+import type { PortableCipher } from '../driver.js';
+import * as poly1305 from '../poly1305.js';
+import {
+  type Core,
+  matrix,
+  nextBlock,
+  rotate,
+  SPARE_AT,
+  STREAM_BYTES,
+  STREAM_KEY_BYTES,
+  setKey,
+  start,
+  xor,
+  xorWord,
+} from './stream.js';
+
+// biome-ignore format: laid out as the matrix and its quarter rounds
+function xorBlocks(start: number, end: number, rounds: number): void {
+  for (let at = start; at < end; at += 64) {
+    let x00 = matrix[0], x01 = matrix[1], x02 = matrix[2], x03 = matrix[3];
+    let x04 = matrix[4], x05 = matrix[5], x06 = matrix[6], x07 = matrix[7];
+    let x08 = matrix[8], x09 = matrix[9], x10 = matrix[10], x11 = matrix[11];
+    let x12 = matrix[12], x13 = matrix[13], x14 = matrix[14], x15 = matrix[15];
+    for (let round = 0; round < rounds; round += 2) {
+      // Columns
+      x04 ^= rotate((x00 + x12) | 0,  7); x08 ^= rotate((x04 + x00) | 0,  9);
+      x12 ^= rotate((x08 + x04) | 0, 13); x00 ^= rotate((x12 + x08) | 0, 18);
+      x09 ^= rotate((x05 + x01) | 0,  7); x13 ^= rotate((x09 + x05) | 0,  9);
+      x01 ^= rotate((x13 + x09) | 0, 13); x05 ^= rotate((x01 + x13) | 0, 18);
+      x14 ^= rotate((x10 + x06) | 0,  7); x02 ^= rotate((x14 + x10) | 0,  9);
+      x06 ^= rotate((x02 + x14) | 0, 13); x10 ^= rotate((x06 + x02) | 0, 18);
+      x03 ^= rotate((x15 + x11) | 0,  7); x07 ^= rotate((x03 + x15) | 0,  9);
+      x11 ^= rotate((x07 + x03) | 0, 13); x15 ^= rotate((x11 + x07) | 0, 18);
+      // Rows
+      x01 ^= rotate((x00 + x03) | 0,  7); x02 ^= rotate((x01 + x00) | 0,  9);
+      x03 ^= rotate((x02 + x01) | 0, 13); x00 ^= rotate((x03 + x02) | 0, 18);
+      x06 ^= rotate((x05 + x04) | 0,  7); x07 ^= rotate((x06 + x05) | 0,  9);
+      x04 ^= rotate((x07 + x06) | 0, 13); x05 ^= rotate((x04 + x07) | 0, 18);
+      x11 ^= rotate((x10 + x09) | 0,  7); x08 ^= rotate((x11 + x10) | 0,  9);
+      x09 ^= rotate((x08 + x11) | 0, 13); x10 ^= rotate((x09 + x08) | 0, 18);
+      x12 ^= rotate((x15 + x14) | 0,  7); x13 ^= rotate((x12 + x15) | 0,  9);
+      x14 ^= rotate((x13 + x12) | 0, 13); x15 ^= rotate((x14 + x13) | 0, 18);
+    }
+    xorWord(at + 0, x00 + matrix[0]); xorWord(at + 4, x01 + matrix[1]);
+    xorWord(at + 8, x02 + matrix[2]); xorWord(at + 12, x03 + matrix[3]);
+    xorWord(at + 16, x04 + matrix[4]); xorWord(at + 20, x05 + matrix[5]);
+    xorWord(at + 24, x06 + matrix[6]); xorWord(at + 28, x07 + matrix[7]);
+    xorWord(at + 32, x08 + matrix[8]); xorWord(at + 36, x09 + matrix[9]);
+    xorWord(at + 40, x10 + matrix[10]); xorWord(at + 44, x11 + matrix[11]);
+    xorWord(at + 48, x12 + matrix[12]); xorWord(at + 52, x13 + matrix[13]);
+    xorWord(at + 56, x14 + matrix[14]); xorWord(at + 60, x15 + matrix[15]);
+    // The counter is no secret.
+    if (++matrix[8] === 0) matrix[9]++;
+  }
+}
+
+export const salsa: Core = {
+  places: [0, 5, 10, 15, 1, 2, 3, 4, 11, 12, 13, 14, 6, 7, 8, 9],
+  counterAt: 8,
+  nonceAt: 6,
+  xorBlocks,
+};
+
+export const salsaStream: PortableCipher = {
+  keyBytes: STREAM_KEY_BYTES,
+  stateBytes: STREAM_BYTES,
+  setKey,
+  start: (request) => start(salsa, request),
+  xor: (at, length) => xor(salsa, at, length),
+};
+
+/** The first 32 bytes of keystream are the Poly1305 key, and the rest encrypts the message. */
+export const secretbox: PortableCipher = {
+  keyBytes: STREAM_KEY_BYTES,
+  stateBytes: poly1305.STATE_END,
+  setKey,
+  start(request) {
+    start(salsa, request);
+    nextBlock(salsa, 32);
+    poly1305.setKey(SPARE_AT);
+  },
+  encrypt(at, length) {
+    xor(salsa, at, length);
+    poly1305.update(at, length, false);
+  },
+  decrypt(at, length) {
+    poly1305.update(at, length, false);
+    xor(salsa, at, length);
+  },
+  finish: (at) => poly1305.finish(at),
+};

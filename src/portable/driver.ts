@@ -1,0 +1,75 @@
+// The shape of every algorithm in the js engine, and the driver that takes it through the steps of
+// an operation. It mirrors `crates/core/src/cipher.rs`.
+
+import {
+  ABSORB,
+  AUTHENTICATE,
+  DECRYPT,
+  ENCRYPT,
+  FINISH,
+  KEEP,
+  KEY,
+  KEY_AT,
+  type Request,
+  START,
+  STATE_AT,
+  VERIFY,
+  WINDOW_AT,
+  XOR,
+} from '../base/frame.js';
+import { bytes } from './memory.js';
+
+/** A step over `length` bytes of the frame, from byte `at`. */
+type Step = (at: number, length: number) => void;
+
+/** The key and the nonce are in the frame, and the state is the `stateBytes` from `STATE_AT`. */
+export interface PortableCipher {
+  /** How much of the state, from its start, `setKey` fills. That much is an expanded key. */
+  readonly keyBytes: number;
+  readonly stateBytes: number;
+  setKey(request: Request): void;
+  /** When decrypting, the claimed tag is at `tagAt`. */
+  start?(request: Request, tagAt: number): void;
+  absorb?: Step;
+  authenticate?: Step;
+  encrypt?: Step;
+  decrypt?: Step;
+  /** Writes a tag of `length` bytes at `at`, where there is room for 64. */
+  finish?: Step;
+  xor?: Step;
+}
+
+/** Returns the length of the state, or -1 for a bad tag. */
+export function runSteps(
+  cipher: PortableCipher,
+  request: Request,
+  length: number,
+  tagFirst?: boolean,
+): number {
+  const { steps, tagLength } = request;
+  const dataAt = WINDOW_AT + (tagFirst ? tagLength : 0);
+  const tagAt = WINDOW_AT + (tagFirst ? 0 : length);
+  const aadLength = request.aad.length;
+
+  if (steps & KEY) cipher.setKey(request);
+  if (steps & START) cipher.start?.(request, tagAt);
+  if (steps & ABSORB && aadLength) cipher.absorb?.(WINDOW_AT + length + tagLength, aadLength);
+  if (steps & AUTHENTICATE) cipher.authenticate?.(dataAt, length);
+  if (steps & ENCRYPT) cipher.encrypt?.(dataAt, length);
+  if (steps & DECRYPT) cipher.decrypt?.(dataAt, length);
+  let difference = 0;
+  if (steps & (FINISH | VERIFY)) {
+    // The key has done its work, so the tag can take its place.
+    cipher.finish?.(KEY_AT, tagLength);
+    for (let i = 0; i < tagLength; i++) {
+      if (steps & FINISH) bytes[tagAt + i] = bytes[KEY_AT + i];
+      difference |= bytes[tagAt + i] ^ bytes[KEY_AT + i];
+    }
+  }
+  const isAuthentic = difference === 0;
+  if (isAuthentic && steps & XOR) cipher.xor?.(dataAt, length);
+
+  bytes.fill(0, KEY_AT, STATE_AT + (isAuthentic && steps & KEEP ? 0 : cipher.stateBytes));
+  if (!isAuthentic) return -1;
+  return steps === (KEY | KEEP) ? cipher.keyBytes : cipher.stateBytes;
+}

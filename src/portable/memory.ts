@@ -1,0 +1,19 @@
+// The frame of the js engine. Its kernels keep their state here and work on the window in place.
+
+import { FRAME_BYTES } from '../base/frame.js';
+
+const buffer = /* @__PURE__ */ new ArrayBuffer(FRAME_BYTES);
+
+export const bytes: Uint8Array = /* @__PURE__ */ new Uint8Array(buffer);
+
+/** For data, which can lie at any offset and has a byte order of its own. */
+export const view: DataView = /* @__PURE__ */ new DataView(buffer);
+
+/** `length` words of state, from byte `at` of the frame. */
+export function wordsAt(at: number, length: number): Int32Array {
+  return new Int32Array(buffer, at, length);
+}
+
+export function doublesAt(at: number, length: number): Float64Array {
+  return new Float64Array(buffer, at, length);
+}
