@@ -35,16 +35,16 @@ use feature::*;
 pub struct Cpu(u32);
 
 impl Cpu {
-    /// The features of this processor up to the [`Level`] numbered `level`.
+    /// The features of this processor that `limit`, the `level` of a frame's header, allows.
     #[inline]
-    pub fn detect(level: u32) -> Self {
-        let allowed = match level {
+    pub fn detect(limit: u32) -> Self {
+        let allowed = match limit & 0xff {
             0 => 0,
             1 if cfg!(target_arch = "x86_64") => 0,
             1 | 2 => NEON | SSSE3 | AES,
             3 => NEON | SSSE3 | AES | AVX2 | VAES,
             _ => !0,
-        };
+        } & !(limit >> 8);
         // A WebAssembly module has one instruction set, and no room for code that it never runs.
         Self(crate::simd::features() & if cfg!(target_arch = "wasm32") { !0 } else { allowed })
     }

@@ -47,7 +47,8 @@ pub struct Header {
     pub family: u32,
     pub algorithm: u32,
     pub steps: u32,
-    /// The highest [`crate::cpu::Level`] that may be used.
+    /// The highest [`crate::cpu::Level`] that may be used. From bit 8 up, [`crate::cpu::feature`]
+    /// bits to leave unused, by which checks reach the kernels that other processors choose.
     pub level: u32,
     pub key_length: u32,
     pub nonce_length: u32,

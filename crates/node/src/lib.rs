@@ -16,7 +16,7 @@ mod runtime;
 
 use core::ffi::CStr;
 use core::ptr::null_mut;
-use fleetcipher_core::cpu::Cpu;
+use fleetcipher_core::cpu::{Cpu, Level};
 use fleetcipher_core::frame::Frame;
 use napi::*;
 
@@ -32,7 +32,7 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
     unsafe {
         export_function(env, exports, c"run", run);
         jobs::export(env, exports);
-        napi_create_uint32(env, Cpu::detect(u32::MAX).level() as u32, &mut level);
+        napi_create_uint32(env, Cpu::detect(Level::Avx512 as u32).level() as u32, &mut level);
         napi_set_named_property(env, exports, c"level".as_ptr(), level);
         napi_create_string_utf8(env, VERSION.as_ptr().cast(), VERSION.len(), &mut version);
         napi_set_named_property(env, exports, c"version".as_ptr(), version);
