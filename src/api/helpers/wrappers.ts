@@ -69,7 +69,7 @@ export function wrapMacConstructor<Instance extends IHash2, Rest extends unknown
 }
 
 /** The base class of incremental hashes in noble 0.5 and 1. */
-export abstract class Hash<Self extends Hash<Self>> {
+export abstract class Hash<_Self extends Hash<_Self>> {
   abstract blockLen: number;
   abstract outputLen: number;
   abstract update(data: string | Uint8Array): this;
