@@ -1,0 +1,193 @@
+//! Passes messages to the core as `src/engine/` does: whole or in slices, in the frame or outside.
+
+use crate::{Choices, MAX_DATA_BYTES, Message, Target};
+use bytemuck::Zeroable;
+use fleetcipher_core::frame::step::*;
+use fleetcipher_core::frame::{Frame, Header};
+use fleetcipher_core::memory::Data;
+
+/// [`fleetcipher_core::run`], or something that a check has wrapped around it.
+pub type Engine<'a> = &'a dyn Fn(&mut Frame, Option<Data>);
+
+const WRITES: u32 = ENCRYPT | DECRYPT | XOR;
+
+/// The bytes on each side of the data, which no call may change.
+const MARGIN: usize = 128;
+
+/// Where the input and the output are.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Place {
+    Window,
+    Same,
+    Apart,
+}
+
+/// How a message reaches the core, which must make no difference to the result.
+#[derive(Clone, Copy, Debug)]
+pub struct Route {
+    place: Place,
+    misalignment: usize,
+    /// Whether the key is expanded by a call of its own.
+    with_key: bool,
+    /// If given, each call does one step over this many bytes.
+    slice: Option<usize>,
+}
+
+impl Route {
+    pub const WHOLE: Self =
+        Self { place: Place::Same, misalignment: 0, with_key: false, slice: None };
+
+    pub fn draw(choices: &mut Choices) -> Self {
+        Self {
+            place: choices.pick(&[Place::Window, Place::Same, Place::Apart]),
+            misalignment: choices.below(64),
+            with_key: choices.below(4) == 0,
+            slice: (choices.below(3) == 0).then(|| 128 * (1 + choices.below(12))),
+        }
+    }
+}
+
+pub struct Caller<'a> {
+    engine: Engine<'a>,
+    target: Target,
+    route: Route,
+    frame: Frame,
+    /// The data, which each call transforms, between its margins.
+    buffer: [u8; MAX_DATA_BYTES + 3 * MARGIN],
+    /// The input of a call whose output is apart from it.
+    source: [u8; MAX_DATA_BYTES],
+    tag: [u8; 64],
+}
+
+impl<'a> Caller<'a> {
+    pub fn new(engine: Engine<'a>) -> Self {
+        Self {
+            engine,
+            target: Target::PORTABLE,
+            route: Route::WHOLE,
+            frame: Frame::zeroed(),
+            buffer: [0; _],
+            source: [0; _],
+            tag: [0; _],
+        }
+    }
+
+    /// Seals `message`, opens the result, and tries the forged tag. Returns a digest of all that
+    /// came out. Panics if the core refuses the message or its own tag.
+    pub fn digest(&mut self, message: &Message, target: Target, route: Route) -> u64 {
+        (self.target, self.route) = (target, route);
+        let start = MARGIN + route.misalignment;
+        let (data, surroundings) = (
+            start..start + message.data.len(),
+            start - MARGIN..start + message.data.len() + MARGIN,
+        );
+        self.buffer[surroundings.clone()].fill(0xa5);
+        self.buffer[data].copy_from_slice(message.data);
+        self.tag = [0; _];
+
+        let (seal, open) = (message.algorithm.seal, message.algorithm.open);
+        let mut digest = 0;
+        for (calls, forged_tag) in [(seal, None), (open, None), (open, message.forged_tag)]
+            .into_iter()
+            .take(if message.forged_tag.is_some() { 3 } else { 2 })
+            .filter(|(calls, _)| !calls.is_empty())
+        {
+            self.tag = forged_tag.unwrap_or(self.tag);
+            let status = calls.iter().try_for_each(|&steps| self.perform(message, steps));
+            assert!(status.is_ok() || forged_tag.is_some(), "{message} failed on {}", target.name);
+            digest = mix(digest, &self.buffer[surroundings.clone()]);
+            digest = mix(digest ^ u64::from(status.err().unwrap_or(0)), &self.tag);
+        }
+        digest
+    }
+
+    fn perform(&mut self, message: &Message, mut steps: u32) -> Result<(), u32> {
+        if self.route.with_key {
+            self.call(message, KEY | KEEP, &[], 0, 0)?;
+            // Only the expanded key comes back from JavaScript.
+            let length = self.frame.header.state_length as usize;
+            bytemuck::bytes_of_mut(&mut self.frame.state)[length..].fill(0);
+            steps &= !KEY;
+        }
+        let length = message.data.len();
+        let Some(size) = self.route.slice else {
+            return self.call(message, steps, message.aad, 0, length);
+        };
+        self.call(message, steps & (KEY | START) | KEEP, &[], 0, 0)?;
+        for step in [ABSORB, AUTHENTICATE, ENCRYPT, DECRYPT, FINISH, VERIFY, XOR] {
+            match steps & step {
+                0 => Ok(()),
+                FINISH | VERIFY => self.call(message, step | KEEP, &[], 0, 0),
+                ABSORB => (message.aad.chunks(size))
+                    .try_for_each(|aad| self.call(message, step | KEEP, aad, 0, 0)),
+                _ => (0..length).step_by(size).try_for_each(|at| {
+                    self.call(message, step | KEEP, &[], at, size.min(length - at))
+                }),
+            }?;
+        }
+        bytemuck::bytes_of_mut(&mut self.frame.state).fill(0);
+        Ok(())
+    }
+
+    /// One crossing, over `length` bytes of the data from `at`. The error is the frame's status.
+    fn call(
+        &mut self,
+        message: &Message,
+        steps: u32,
+        aad: &[u8],
+        at: usize,
+        length: usize,
+    ) -> Result<(), u32> {
+        let Self { frame, route, .. } = self;
+        let data = &mut self.buffer[MARGIN + route.misalignment + at..][..length];
+        let tag = &mut self.tag[..message.tag_length];
+        let copied = if route.place == Place::Window { length } else { 0 };
+        frame.header = Header {
+            family: message.algorithm.family,
+            algorithm: message.algorithm.id,
+            steps,
+            level: self.target.level(),
+            key_length: if steps & KEY != 0 { message.key.len() as u32 } else { 0 },
+            nonce_length: message.nonce_length as u32,
+            option: message.option,
+            counter: bytemuck::cast(message.counter),
+            data_length: copied as u32,
+            tag_length: tag.len() as u32,
+            aad_length: aad.len() as u32,
+            ..Header::default()
+        };
+        frame.key[..message.key.len()].copy_from_slice(message.key);
+        frame.nonce = message.nonce;
+        frame.window[..copied].copy_from_slice(&data[..copied]);
+        frame.window[copied..][..tag.len()].copy_from_slice(tag);
+        frame.window[copied + tag.len()..][..aad.len()].copy_from_slice(aad);
+
+        let external = match route.place {
+            Place::Window => None,
+            Place::Apart if steps & WRITES != 0 && steps & VERIFY == 0 || steps & DECRYPT != 0 => {
+                self.source[..length].copy_from_slice(data);
+                // A kernel that reads its output in place of its input must not get away with it.
+                data.fill(0x5a);
+                // SAFETY: both hold `length` bytes, and neither is used until the engine returns.
+                Some(unsafe { Data::from_raw(self.source.as_ptr(), data.as_mut_ptr(), length) })
+            }
+            _ => Some(Data::in_place(data)),
+        };
+        (self.engine)(frame, external);
+
+        data[..copied].copy_from_slice(&frame.window[..copied]);
+        tag.copy_from_slice(&frame.window[copied..][..tag.len()]);
+        match frame.header.status {
+            0 => Ok(()),
+            status => Err(status),
+        }
+    }
+}
+
+/// Each step is one to one, so a single wrong word always changes the result.
+fn mix(digest: u64, bytes: &[u8]) -> u64 {
+    let step = |digest: u64, word| u64::rotate_left(digest ^ word, 29).wrapping_mul(0x9e37_79b9);
+    let (words, rest) = bytes.as_chunks();
+    let digest = words.iter().map(|word| u64::from_le_bytes(*word)).fold(digest, step);
+    rest.iter().map(|byte| u64::from(*byte)).fold(digest, step)
+}

@@ -1,0 +1,104 @@
+//! Constant time, by Langley's ctgrind method. Memcheck reports each branch and each address that
+//! depends on undefined memory, so everything secret is declared undefined for the length of a call.
+
+use crate::{Plan, println};
+use core::cell::Cell;
+use core::hint::black_box;
+use fleetcipher_cases::{Caller, Engine, Message, Route, Target};
+use fleetcipher_core::frame::{Frame, step};
+use fleetcipher_core::memory::Data;
+
+/// Prints, for each algorithm, how many reports were not the verdict on a tag.
+pub fn run(plan: &Plan, target: Target) {
+    assert!(request(RUNNING_ON_VALGRIND, 0, 0) != 0, "this command needs Valgrind");
+    println!("# core");
+    for algorithm in plan.algorithms() {
+        let leaks = count_leaks(&fleetcipher_core::run, target, plan.messages(algorithm));
+        println!("{leaks} {}", algorithm.name);
+    }
+    println!("# control");
+    let aead = &fleetcipher_cases::ALGORITHMS[1];
+    let controls: [(Engine, _); 3] = [
+        (&table_lookup, "table lookup by a byte of the key"),
+        (&branch_on_data, "branch on a byte of the data"),
+        (&early_exit, "tag comparison that exits early"),
+    ];
+    for (engine, name) in controls {
+        println!("{} {name}", count_leaks(engine, target, plan.messages(aead).take(8)));
+    }
+}
+
+fn count_leaks<'a>(
+    engine: Engine,
+    target: Target,
+    messages: impl Iterator<Item = (Message<'a>, Route)>,
+) -> usize {
+    let leaks = Cell::new(0);
+    let watched = |frame: &mut Frame, data: Option<Data>| {
+        let header = frame.header;
+        let in_window = (header.data_length + header.tag_length + header.aad_length) as usize;
+        declare(UNDEFINED, &frame.key);
+        // The nonce can be the chaining value of a MAC. The state is undefined already.
+        declare(UNDEFINED, &frame.nonce);
+        declare(UNDEFINED, &frame.window[..in_window]);
+
+        let before = request(COUNT_ERRORS, 0, 0);
+        engine(frame, data);
+        // Whether a tag held is public, and exactly one branch acts on it.
+        let verdicts = usize::from(header.steps & step::VERIFY != 0);
+        leaks.set(leaks.get() + (request(COUNT_ERRORS, 0, 0) - before).abs_diff(verdicts));
+        declare(DEFINED, &frame.header.status);
+    };
+    let mut caller = Caller::new(&watched);
+    for (message, route) in messages {
+        // Copies inherit this, so it covers data outside the frame.
+        declare(UNDEFINED, message.data);
+        black_box(caller.digest(&message, target, route));
+        declare(DEFINED, message.data);
+    }
+    leaks.get()
+}
+
+fn table_lookup(frame: &mut Frame, data: Option<Data>) {
+    black_box(black_box(&[0u8; 256])[usize::from(frame.key[0])]);
+    fleetcipher_core::run(frame, data);
+}
+
+fn branch_on_data(frame: &mut Frame, data: Option<Data>) {
+    if data.as_ref().is_some_and(|data| !data.is_empty() && data.read::<u8>(0) == 0) {
+        black_box(&mut *frame);
+    }
+    fleetcipher_core::run(frame, data);
+}
+
+fn early_exit(frame: &mut Frame, data: Option<Data>) {
+    let Frame { header, window, .. } = &*frame;
+    if header.steps & step::VERIFY != 0 {
+        let tag = &window[header.data_length as usize..][..header.tag_length as usize];
+        black_box(tag.iter().all(|byte| black_box(*byte) == *byte));
+    }
+    fleetcipher_core::run(frame, data);
+}
+
+// The client requests of `valgrind.h` and `memcheck.h`.
+const RUNNING_ON_VALGRIND: usize = 0x1001;
+const COUNT_ERRORS: usize = 0x1201;
+const UNDEFINED: usize = 0x4d43_0001;
+const DEFINED: usize = 0x4d43_0002;
+
+fn declare<T: ?Sized>(kind: usize, value: &T) {
+    request(kind, (&raw const *value).cast::<u8>().expose_provenance(), size_of_val(value));
+}
+
+fn request(code: usize, first: usize, second: usize) -> usize {
+    let (arguments, mut result) = ([code, first, second, 0, 0, 0], 0);
+    // SAFETY: the rotations add up to two whole turns, so on a processor this changes only flags.
+    // Valgrind recognises it, reads the arguments, and answers in `rdx`.
+    unsafe {
+        core::arch::asm!(
+            "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
+            in("rax") &arguments, inout("rdx") result,
+        );
+    }
+    result
+}
