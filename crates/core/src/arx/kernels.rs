@@ -14,6 +14,12 @@ pub fn counter_after<C: Core>(matrix: &Matrix, blocks: usize) -> [u32; 2] {
     [low, matrix[C::COUNTER_AT + 1].wrapping_add(carry.into())]
 }
 
+/// Whether the counter's high word changes within `blocks`. That is rare, and no secret.
+#[inline(always)]
+fn carries<C: Core>(matrix: &Matrix, blocks: usize) -> bool {
+    matrix[C::COUNTER_AT] > u32::MAX - blocks as u32
+}
+
 /// Applies `S::LANES` blocks of keystream to as many of `data`. Each block has a lane to itself,
 /// and each word of the matrix a vector, so the rounds need no shuffles.
 #[inline(always)]
@@ -24,9 +30,12 @@ pub fn xor_wide<C: Core, S: Words>(isa: S, matrix: &Matrix, double_rounds: u32, 
     }
     // Lane 4q + i gets the block that the transposition below stores in quad q of group i.
     let quads = S::LANES / 4;
-    for half in 0..2 {
-        let counter = |lane| counter_after::<C>(matrix, lane % 4 * quads + lane / 4)[half];
-        input[C::COUNTER_AT + half] = isa.vector_from(counter);
+    let block = |lane: usize| lane % 4 * quads + lane / 4;
+    let low = isa.vector_from(|lane| block(lane) as u32);
+    input[C::COUNTER_AT] = isa.add(input[C::COUNTER_AT], low);
+    if carries::<C>(matrix, S::LANES) {
+        let high = |lane| counter_after::<C>(matrix, block(lane))[1];
+        input[C::COUNTER_AT + 1] = isa.vector_from(high);
     }
 
     let mut x = input;
@@ -77,19 +86,18 @@ pub fn fill_narrow<C: Core, S: Words, const SETS: usize>(
     double_rounds: u32,
 ) -> [[S::Vector; 4]; SETS] {
     let mut input = [[isa.splat(0); 4]; SETS];
-    for set in 0..SETS {
-        for i in 0..4 {
-            input[set][i] = isa.vector_from(
-                #[inline(always)]
-                |lane| {
-                    let counter = counter_after::<C>(matrix, set * S::LANES / 4 + lane / 4);
-                    match C::QUARTERS[0][lane % 4][i] {
-                        word if word == C::COUNTER_AT => counter[0],
-                        word if word == C::COUNTER_AT + 1 => counter[1],
-                        word => matrix[word],
-                    }
-                },
-            );
+    for i in 0..4 {
+        let word = |lane: usize| C::QUARTERS[0][lane % 4][i];
+        let first = isa.vector_from(|lane| matrix[word(lane)]);
+        for set in 0..SETS {
+            let block = |lane: usize| (set * S::LANES + lane) / 4;
+            let low = |lane| if word(lane) == C::COUNTER_AT { block(lane) as u32 } else { 0 };
+            input[set][i] = isa.add(first, isa.vector_from(low));
+            if SETS * S::LANES > 4 && carries::<C>(matrix, SETS * S::LANES / 4) {
+                let is_high = |lane| word(lane) == C::COUNTER_AT + 1;
+                let carry = |lane| (is_high(lane) && carries::<C>(matrix, block(lane))).into();
+                input[set][i] = isa.add(input[set][i], isa.vector_from(carry));
+            }
         }
     }
 

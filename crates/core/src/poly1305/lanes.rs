@@ -83,7 +83,8 @@ pub fn evaluate<F: Field>(field: F, h: Number, r: [u64; 2], message: &mut Input)
         let number = [first.read(16 * block), first.read(16 * block + 8), 1];
         if block == 0 { add(number, h) } else { number }
     });
-    while let Some(pair) = message.take(2 * batch_bytes) {
+    let mut pairs = message.take_up_to(message.len() - message.len() % (2 * batch_bytes));
+    while let Some(pair) = pairs.take(2 * batch_bytes) {
         // Hidden from the optimiser, the factors stay in memory, where the multiplier can read
         // them. Otherwise it spills them anyway, and forgets that they fit in 32 bits.
         let (step, double_step) = core::hint::black_box((&step, &double_step));

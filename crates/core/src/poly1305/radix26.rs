@@ -22,6 +22,20 @@ impl<S: Longs> Radix26<S> {
         limbs[(from + 1) % 5] = isa.add(limbs[(from + 1) % 5], carry);
     }
 
+    /// Adds the product of limb `I` and the whole factor.
+    #[inline(always)]
+    fn add_row<const I: usize>(
+        self,
+        mut sum: [S::Vector; 5],
+        limbs: [S::Vector; 5],
+        by: &[S::Vector; 9],
+    ) -> [S::Vector; 5] {
+        for k in 0..5 {
+            sum[k] = self.0.add(sum[k], self.0.multiply(limbs[I], by[4 + k - I]));
+        }
+        sum
+    }
+
     #[inline(always)]
     fn times_5(self, a: S::Vector) -> S::Vector {
         self.0.add(a, self.0.shift_left(a, 2))
@@ -66,13 +80,13 @@ impl<S: Longs> Field for Radix26<S> {
     }
 
     #[inline(always)]
-    fn add_product(self, mut sum: Self::Sum, limbs: Self::Limbs, by: &Self::Factor) -> Self::Sum {
-        for i in 0..5 {
-            for k in 0..5 {
-                sum[k] = self.0.add(sum[k], self.0.multiply(limbs[i], by[4 + k - i]));
-            }
-        }
-        sum
+    fn add_product(self, sum: Self::Sum, limbs: Self::Limbs, by: &Self::Factor) -> Self::Sum {
+        // Not a loop, which the optimiser would leave rolled and working through memory.
+        let sum = self.add_row::<0>(sum, limbs, by);
+        let sum = self.add_row::<1>(sum, limbs, by);
+        let sum = self.add_row::<2>(sum, limbs, by);
+        let sum = self.add_row::<3>(sum, limbs, by);
+        self.add_row::<4>(sum, limbs, by)
     }
 
     // Two chains side by side. Limbs 1 and 4 end with a last carry below 2^11 added to them.

@@ -16,10 +16,7 @@ impl Words for Avx2 {
         fn xor(self, a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
         fn rotate<const LEFT: i32, const RIGHT: i32>(self, a: __m256i) -> __m256i {
             match LEFT {
-                8 | 16 => {
-                    let shuffle = const { rotation(LEFT as usize / 8) };
-                    _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(shuffle))
-                }
+                8 | 16 => _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(rotation::<LEFT>())),
                 _ => _mm256_or_si256(_mm256_slli_epi32::<LEFT>(a), _mm256_srli_epi32::<RIGHT>(a)),
             }
         }

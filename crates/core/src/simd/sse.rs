@@ -2,20 +2,22 @@
 
 use super::{Longs, Words, intrinsics, token};
 use crate::cpu::feature;
-use core::arch::x86_64::*;
+use core::arch::{asm, x86_64::*};
 
 token!(Sse, feature::SSSE3, "ssse3");
 
-/// The byte shuffle that rotates every word of a quad left by `bytes`.
-pub(super) const fn rotation(bytes: usize) -> __m128i {
-    let mut indexes = [0u8; 16];
-    let mut i = 0;
-    while i < 16 {
-        indexes[i] = (i & !3 | (i + 4 - bytes) & 3) as u8;
-        i += 1;
-    }
-    // SAFETY: any 16 bytes are a vector.
-    unsafe { core::mem::transmute(indexes) }
+/// The byte shuffle that rotates every word of a quad left by `BITS`, a multiple of 8.
+///
+/// Its value is hidden from the optimiser, which would replace each such shuffle by two others.
+#[inline(always)]
+pub(super) fn rotation<const BITS: i32>() -> __m128i {
+    let source = |i: usize| (i & !3 | (i + 4 - BITS as usize / 8) & 3) as u8;
+    let mut shuffle: __m128i = bytemuck::cast(core::array::from_fn::<u8, 16, _>(source));
+    // SAFETY: this is no instruction at all, on a register that every x86-64 processor has.
+    unsafe {
+        asm!("/* {} */", inout(xmm_reg) shuffle, options(pure, nomem, nostack, preserves_flags))
+    };
+    shuffle
 }
 
 impl Words for Sse {
@@ -27,7 +29,7 @@ impl Words for Sse {
         fn xor(self, a: __m128i, b: __m128i) -> __m128i { _mm_xor_si128(a, b) }
         fn rotate<const LEFT: i32, const RIGHT: i32>(self, a: __m128i) -> __m128i {
             match LEFT {
-                8 | 16 => _mm_shuffle_epi8(a, const { rotation(LEFT as usize / 8) }),
+                8 | 16 => _mm_shuffle_epi8(a, rotation::<LEFT>()),
                 _ => _mm_or_si128(_mm_slli_epi32::<LEFT>(a), _mm_srli_epi32::<RIGHT>(a)),
             }
         }
