@@ -66,39 +66,66 @@ export function aeadCipher(
   aad: unknown,
   tagLength: number,
 ): Aead {
-  let hasEncrypted = false;
+  return new AeadCipher(scheme, key, nonce, aad, tagLength);
+}
 
-  function prepare(
-    isSealing: boolean,
-    data: unknown,
-    output: unknown,
-    tag?: Uint8Array,
-  ): Operation {
-    if (isSealing && hasEncrypted) throw encryptedTwice();
-    checkSized(key, 'key', scheme.keyLengths);
-    const steps = isSealing ? scheme.sealSteps : scheme.openSteps;
-    const op = messageOperation(scheme, steps, key, nonce, aad, tagLength);
-    op.tag = tag;
-    withData(scheme, op, data, output);
-    hasEncrypted ||= isSealing;
-    return op;
+// Every method works when destructured, so each is a closure. Making all six would add a fifth to
+// the time of a short message, so the rarer ones are made when they are asked for.
+class AeadCipher implements Aead {
+  declare readonly encrypt: Aead['encrypt'];
+  declare readonly decrypt: Aead['decrypt'];
+  declare readonly tagLength: number;
+  readonly #scheme: AnyScheme;
+  readonly #key: Uint8Array;
+  readonly #nonce: Uint8Array;
+  readonly #aad: unknown;
+  #hasEncrypted = false;
+
+  constructor(scheme: AnyScheme, key: Uint8Array, nonce: Uint8Array, aad: unknown, tagLength: number) {
+    this.#scheme = scheme;
+    this.#key = key;
+    this.#nonce = nonce;
+    this.#aad = aad;
+    this.tagLength = tagLength;
+    this.encrypt = (data, output) => complete(scheme, this.#prepare(true, data, output));
+    this.decrypt = (data, output) => complete(scheme, this.#prepare(false, data, output));
   }
 
-  return {
-    tagLength,
-    encrypt: (data, output) => complete(scheme, prepare(true, data, output)),
-    decrypt: (data, output) => complete(scheme, prepare(false, data, output)),
-    encryptAsync: async (data, output, options) =>
-      completeAsync(scheme, signalOf(options), prepare(true, data, output)),
-    decryptAsync: async (data, output, options) =>
-      completeAsync(scheme, signalOf(options), prepare(false, data, output)),
-    encryptDetached(data, output) {
-      const tag: Bytes = new Uint8Array(tagLength);
-      return { ciphertext: complete(scheme, prepare(true, data, output, tag)), tag };
-    },
-    decryptDetached: (data, tag, output) =>
-      complete(scheme, prepare(false, data, output, checkSized(tag, 'tag', [tagLength]))),
-  };
+  get encryptAsync(): Aead['encryptAsync'] {
+    return async (data, output, options) =>
+      completeAsync(this.#scheme, signalOf(options), this.#prepare(true, data, output));
+  }
+
+  get decryptAsync(): Aead['decryptAsync'] {
+    return async (data, output, options) =>
+      completeAsync(this.#scheme, signalOf(options), this.#prepare(false, data, output));
+  }
+
+  get encryptDetached(): Aead['encryptDetached'] {
+    return (data, output) => {
+      const tag: Bytes = new Uint8Array(this.tagLength);
+      return { ciphertext: complete(this.#scheme, this.#prepare(true, data, output, tag)), tag };
+    };
+  }
+
+  get decryptDetached(): Aead['decryptDetached'] {
+    return (data, tag, output) => {
+      checkSized(tag, 'tag', [this.tagLength]);
+      return complete(this.#scheme, this.#prepare(false, data, output, tag));
+    };
+  }
+
+  #prepare(isSealing: boolean, data: unknown, output: unknown, tag?: Uint8Array): Operation {
+    if (isSealing && this.#hasEncrypted) throw encryptedTwice();
+    const scheme = this.#scheme;
+    const key = checkSized(this.#key, 'key', scheme.keyLengths);
+    const steps = isSealing ? scheme.sealSteps : scheme.openSteps;
+    const op = messageOperation(scheme, steps, key, this.#nonce, this.#aad, this.tagLength);
+    op.tag = tag;
+    withData(scheme, op, data, output);
+    this.#hasEncrypted ||= isSealing;
+    return op;
+  }
 }
 
 const MESSAGE_OPTIONS = ['aad', 'output'];

@@ -24,7 +24,7 @@ export interface Backend {
   readonly isa: string;
   readonly frame: Uint8Array;
   /** Views of short results in the frame, by length. Making one costs more than filling it. */
-  readonly views: Uint8Array[];
+  readonly views: [start: number, view: Uint8Array][];
   /** The most data and associated data that is worth copying into the frame. */
   readonly copyLimit: number;
   /** Whether longer data can be passed where it lies. */
@@ -39,12 +39,11 @@ export interface Backend {
 const LONGEST_CACHED_VIEW = 2048;
 
 function view({ frame, views }: Backend, start: number, length: number): Uint8Array {
-  let cached = views[length];
-  if (cached?.byteOffset !== frame.byteOffset + start) {
-    cached = frame.subarray(start, start + length);
-    if (length <= LONGEST_CACHED_VIEW) views[length] = cached;
-  }
-  return cached;
+  const cached = views[length];
+  if (cached?.[0] === start) return cached[1];
+  const made = frame.subarray(start, start + length);
+  if (length <= LONGEST_CACHED_VIEW) views[length] = [start, made];
+  return made;
 }
 
 /** Runs `op`, which must fit in the window, or be `direct` and have its tag detached. */

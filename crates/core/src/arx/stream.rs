@@ -93,11 +93,15 @@ impl Stream {
         self.double_rounds.min(10)
     }
 
-    /// The next `N` bytes of keystream.
+    /// The next `N` bytes of keystream. Makes the first blocks of the message in the same pass.
     #[inline(always)]
-    pub fn next<C: Core, const N: usize>(&mut self, cpu: Cpu) -> [u8; N] {
+    pub fn next<C: Core, const N: usize>(&mut self, cpu: Cpu, params: &Params) -> [u8; N] {
         let mut bytes = [0; N];
-        self.xor::<C>(cpu, Data::in_place(&mut bytes));
+        self.xor_ahead::<C>(
+            cpu,
+            Data::in_place(&mut bytes),
+            params.whole_length.unwrap_or(usize::MAX),
+        );
         bytes
     }
 
@@ -108,36 +112,51 @@ impl Stream {
         data.take_up_to(64 * 1024 + SPARE_BYTES.min(self.unused as usize))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub fn xor<C: Core>(&mut self, cpu: Cpu, data: Data) {
-        with_widest!(cpu, |isa| self.xor_with::<C, _>(isa, data))
+        self.xor_ahead::<C>(cpu, data, 0);
     }
 
-    #[inline(always)]
-    fn xor_with<C: Core, S: Words>(&mut self, isa: S, mut data: Data) {
-        let double_rounds = self.rounds();
+    /// `ahead` is how many more bytes the next call is likely to want.
+    #[inline(never)]
+    fn xor_ahead<C: Core>(&mut self, cpu: Cpu, mut data: Data, ahead: usize) {
         loop {
             self.use_spare(&mut data);
             if data.is_empty() {
                 return;
             }
-            // Two narrow sets are half a batch. With four lanes that is too little to be worth a
-            // second kernel, so the spare bytes come from a whole batch.
-            let batches = data.take_up_to(data.len() - data.len() % (64 * S::LANES));
-            if batches.is_empty() && S::LANES > 4 {
-                let keystream = fill_narrow::<C, S, 2>(isa, &self.matrix, double_rounds);
-                Data::in_place(&mut self.spare).write(SPARE_BYTES - 32 * S::LANES, keystream);
-                self.unused = 32 * S::LANES as u32;
-                advance::<C>(&mut self.matrix, S::LANES / 2);
-            } else if batches.is_empty() {
-                let spare = &mut self.spare[SPARE_BYTES - 256..];
-                spare.fill(0);
-                self.unused = 256;
-                xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, Data::in_place(spare));
-            } else {
-                xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, batches);
-            }
+            with_widest!(cpu, |isa| self.make_more::<C, _>(isa, &mut data, ahead));
         }
+    }
+
+    /// Applies keystream to the whole batches of `data` and splits them off or, if it has none,
+    /// refills the spare bytes.
+    #[inline(always)]
+    fn make_more<C: Core, S: Words>(&mut self, isa: S, data: &mut Data, ahead: usize) {
+        let double_rounds = self.rounds();
+        let batches = data.take_up_to(data.len() - data.len() % (64 * S::LANES));
+        if !batches.is_empty() {
+            xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, batches);
+        } else if S::LANES == 4 {
+            // A narrow set is one block here, which is too little to be worth a second kernel.
+            let spare = &mut self.spare[SPARE_BYTES - 256..];
+            spare.fill(0);
+            self.unused = 256;
+            xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, Data::in_place(spare));
+        } else if data.len().saturating_add(ahead) <= 16 * S::LANES {
+            self.refill::<C, S, 1>(isa);
+        } else {
+            self.refill::<C, S, 2>(isa);
+        }
+    }
+
+    #[inline(always)]
+    fn refill<C: Core, S: Words, const SETS: usize>(&mut self, isa: S) {
+        let keystream = fill_narrow::<C, S, SETS>(isa, &self.matrix, self.rounds());
+        let length = size_of_val(&keystream);
+        Data::in_place(&mut self.spare).write(SPARE_BYTES - length, keystream);
+        self.unused = length as u32;
+        advance::<C>(&mut self.matrix, length / 64);
     }
 
     /// Applies spare keystream to the start of `data`, and splits that part off.
