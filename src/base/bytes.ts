@@ -18,7 +18,8 @@ export function overlaps(a: Uint8Array, b: Uint8Array): boolean {
 
 /** Whether two arrays overlap without starting at the same byte. */
 export function isShifted(a: Uint8Array, b: Uint8Array): boolean {
-  return a !== b && overlaps(a, b) && a.byteOffset !== b.byteOffset;
+  // Offsets first: asking a short, fresh array for its buffer moves it off the heap.
+  return a !== b && a.byteOffset !== b.byteOffset && overlaps(a, b);
 }
 
 /** A plain `Uint8Array` over part of `bytes`, even if that is a `Buffer`. */

@@ -3,7 +3,7 @@
 
 // wasm-stack: 1024 bytes
 
-use crate::arx::{Core, Stream, Unauthenticated};
+use crate::arx::{Core, Direction::Encrypt, Stream, Unauthenticated, xor_and_authenticate};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
 use crate::frame::{Call, Failure, Outcome, Params};
@@ -101,12 +101,17 @@ impl Cipher for ChaChaPoly1305 {
         self.mac.update_zero_padded(cpu, ciphertext);
     }
 
-    fn encrypt(&mut self, cpu: Cpu, mut data: Data) {
-        while !data.is_empty() {
-            let mut piece = self.stream.take_piece(&mut data);
-            self.xor(cpu, piece.reborrow());
-            self.authenticate(cpu, piece.written());
-        }
+    fn encrypt(&mut self, cpu: Cpu, data: Data) {
+        let Self { stream, mac, lengths } = self;
+        lengths[1] = lengths[1].wrapping_add(data.len() as u64);
+        xor_and_authenticate::<ChaCha>(
+            stream,
+            mac,
+            Poly1305::update_zero_padded,
+            cpu,
+            Encrypt,
+            data,
+        );
     }
 
     fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {

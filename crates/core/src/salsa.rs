@@ -2,7 +2,7 @@
 
 // wasm-stack: 1024 bytes
 
-use crate::arx::{Core, Stream, Unauthenticated};
+use crate::arx::{Core, Direction, Stream, Unauthenticated, xor_and_authenticate};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
 use crate::frame::{Call, Failure, Outcome, Params};
@@ -67,6 +67,13 @@ struct Secretbox {
     mac: Poly1305,
 }
 
+impl Secretbox {
+    fn transform(&mut self, cpu: Cpu, direction: Direction, data: Data) {
+        let Self { stream, mac } = self;
+        xor_and_authenticate::<Salsa>(stream, mac, Poly1305::authenticate, cpu, direction, data);
+    }
+}
+
 impl Cipher for Secretbox {
     type Isa = Cpu;
     const KEY_BYTES: usize = Stream::KEY_BYTES;
@@ -81,20 +88,12 @@ impl Cipher for Secretbox {
         Ok(())
     }
 
-    fn encrypt(&mut self, cpu: Cpu, mut data: Data) {
-        while !data.is_empty() {
-            let mut piece = self.stream.take_piece(&mut data);
-            self.stream.xor::<Salsa>(cpu, piece.reborrow());
-            self.mac.authenticate(cpu, piece.written());
-        }
+    fn encrypt(&mut self, cpu: Cpu, data: Data) {
+        self.transform(cpu, Direction::Encrypt, data);
     }
 
-    fn decrypt(&mut self, cpu: Cpu, mut data: Data) {
-        while !data.is_empty() {
-            let piece = self.stream.take_piece(&mut data);
-            self.mac.authenticate(cpu, piece.input());
-            self.stream.xor::<Salsa>(cpu, piece);
-        }
+    fn decrypt(&mut self, cpu: Cpu, data: Data) {
+        self.transform(cpu, Direction::Decrypt, data);
     }
 
     fn finish(&mut self, cpu: Cpu, length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {

@@ -21,9 +21,16 @@ fn carries<C: Core>(matrix: &Matrix, blocks: usize) -> bool {
 }
 
 /// Applies `S::LANES` blocks of keystream to as many of `data`. Each block has a lane to itself,
-/// and each word of the matrix a vector, so the rounds need no shuffles.
+/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called
+/// in each double round.
 #[inline(always)]
-pub fn xor_wide<C: Core, S: Words>(isa: S, matrix: &Matrix, double_rounds: u32, mut data: Data) {
+pub fn xor_wide<C: Core, S: Words>(
+    isa: S,
+    matrix: &Matrix,
+    double_rounds: u32,
+    mut data: Data,
+    mut beside: impl FnMut(),
+) {
     let mut input = [isa.splat(0); 16];
     for word in 0..16 {
         input[word] = isa.splat(matrix[word]);
@@ -41,6 +48,7 @@ pub fn xor_wide<C: Core, S: Words>(isa: S, matrix: &Matrix, double_rounds: u32, 
     let mut x = input;
     for _ in 0..double_rounds {
         round::<C, S, 0>(isa, &mut x);
+        beside();
         round::<C, S, 1>(isa, &mut x);
     }
 

@@ -4,8 +4,10 @@
 //! holds four constants, the key, a 64-bit block counter and a 64-bit nonce.
 
 mod kernels;
+mod sealing;
 mod stream;
 
+pub use sealing::{Direction, xor_and_authenticate};
 pub use stream::{Stream, Unauthenticated};
 
 use crate::simd::Words;

@@ -105,11 +105,17 @@ impl Stream {
         bytes
     }
 
-    /// Splits off as much of `data` as a MAC can read back while it is still in the cache. The
-    /// piece ends where a batch of keystream does.
+    /// The bytes of keystream that are left before the next batch.
     #[inline(always)]
-    pub fn take_piece<'a>(&self, data: &mut Data<'a>) -> Data<'a> {
-        data.take_up_to(64 * 1024 + SPARE_BYTES.min(self.unused as usize))
+    pub fn unused(&self) -> usize {
+        SPARE_BYTES.min(self.unused as usize)
+    }
+
+    /// Applies one batch of keystream, when none is unused. See [`xor_wide`].
+    #[inline(always)]
+    pub fn xor_batch<C: Core, S: Words>(&mut self, isa: S, batch: Data, beside: impl FnMut()) {
+        xor_wide::<C, S>(isa, &self.matrix, self.rounds(), batch, beside);
+        advance::<C>(&mut self.matrix, S::LANES);
     }
 
     #[inline(always)]
@@ -162,7 +168,7 @@ impl Stream {
     /// Applies spare keystream to the start of `data`, and splits that part off.
     #[inline(always)]
     fn use_spare(&mut self, data: &mut Data) {
-        let unused = SPARE_BYTES.min(self.unused as usize);
+        let unused = self.unused();
         let mut spare = Input::new(&self.spare[SPARE_BYTES - unused..]);
         let mut head = data.take_up_to(unused);
         self.unused = (unused - head.len()) as u32;
@@ -185,7 +191,7 @@ fn xor_batches<C: Core, S: Words>(isa: S, matrix: &mut Matrix, double_rounds: u3
         #[inline(always)]
         move || {
             while let Some(batch) = data.take(64 * S::LANES) {
-                xor_wide::<C, S>(isa, matrix, double_rounds, batch);
+                xor_wide::<C, S>(isa, matrix, double_rounds, batch, || ());
                 advance::<C>(matrix, S::LANES);
             }
         },

@@ -33,6 +33,11 @@ pub trait Field: Copy {
     fn sum(self, limbs: Self::Limbs) -> Self::Sum;
     fn add_product(self, sum: Self::Sum, limbs: Self::Limbs, factor: &Self::Factor) -> Self::Sum;
     fn carry(self, sum: Self::Sum) -> Self::Limbs;
+    /// The same limbs, as the next turn of a loop should see them.
+    #[inline(always)]
+    fn across_turns(self, limbs: Self::Limbs) -> Self::Limbs {
+        limbs
+    }
     /// Adds up the lanes.
     fn total(self, limbs: Self::Limbs) -> Number;
 }
@@ -85,12 +90,11 @@ pub fn evaluate<F: Field>(field: F, h: Number, r: [u64; 2], message: &mut Input)
     });
     let mut pairs = message.take_up_to(message.len() - message.len() % (2 * batch_bytes));
     while let Some(pair) = pairs.take(2 * batch_bytes) {
-        // Hidden from the optimiser, the factors stay in memory, where the multiplier can read
-        // them. Otherwise it spills them anyway, and forgets that they fit in 32 bits.
+        // Hidden from the optimiser, the factors stay in memory, where the multiplier can read them.
         let (step, double_step) = core::hint::black_box((&step, &double_step));
         let sum = field.sum(load(field, pair, batch_bytes));
         let sum = field.add_product(sum, load(field, pair, 0), step);
-        h = field.carry(field.add_product(sum, h, double_step));
+        h = field.carry(field.add_product(sum, field.across_turns(h), double_step));
     }
     let remaining = field.factor(spread(field, |block| powers[lanes - 1 - block]));
     fold(field.total(field.carry(field.add_product(field.sum(zero), h, &remaining))))

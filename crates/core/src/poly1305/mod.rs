@@ -61,6 +61,14 @@ impl Poly1305 {
         }
     }
 
+    /// Takes in the first `BLOCKS` blocks of `message` and splits them off, with scalar code alone.
+    #[inline(always)]
+    pub fn update_inline<const BLOCKS: usize>(&mut self, message: &mut Input) {
+        if let Some(blocks) = message.take(16 * BLOCKS) {
+            self.h = scalar::blocks(self.h, self.r, blocks, 1);
+        }
+    }
+
     /// Takes in the whole blocks of `message`, and returns the rest.
     #[inline(always)]
     fn whole_blocks<'a>(&mut self, cpu: Cpu, mut message: Input<'a>) -> Input<'a> {

@@ -2,6 +2,7 @@
 
 use super::lanes::{Field, weigh};
 use super::{Number, add};
+use crate::memory::opaque;
 use crate::simd::Longs;
 
 #[derive(Clone, Copy)]
@@ -100,6 +101,13 @@ impl<S: Longs> Field for Radix26<S> {
         self.carry_from(&mut sum, 0);
         self.carry_from(&mut sum, 3);
         sum
+    }
+
+    // Knowing that the limbs fit in 32 bits, the optimiser drops the multiplier's own truncation.
+    // Code generation does not know it across turns, and then emits whole 64-bit multiplications.
+    #[inline(always)]
+    fn across_turns(self, [a, b, c, d, e]: Self::Limbs) -> Self::Limbs {
+        [opaque(a), opaque(b), opaque(c), opaque(d), opaque(e)]
     }
 
     #[inline(always)]
