@@ -34,7 +34,8 @@ export function entryPoints() {
 }
 
 /**
- * Supplies `#wasm/FAMILY`, whose default export instantiates that family's module.
+ * Supplies `#wasm/FAMILY`, whose default export instantiates that family's module, and whose
+ * `compiled` gives the module itself.
  *
  * @param {Host} host @param {Record<string, Buffer>} modules @returns {import('rolldown').Plugin}
  */
@@ -49,14 +50,18 @@ function wasmPlugin(host, modules) {
     load(id) {
       if (!id.startsWith('\0#wasm/')) return null;
       const family = id.slice(id.indexOf('/') + 1);
-      if (host.wasm === 'none' || !modules[family]) return 'export default undefined;';
+      if (host.wasm === 'none' || !modules[family]) {
+        return 'export default undefined; export const compiled = undefined;';
+      }
       if (host.wasm === 'file') {
         return `import { instantiate } from ${runtime};
           import module from './${family}.wasm';
+          export const compiled = () => module;
           export default () => instantiate(module);`;
       }
       return `import { compile, instantiate } from ${runtime};
-        export default () => instantiate(compile('${modules[family].toString('base64')}'));`;
+        export const compiled = () => compile('${modules[family].toString('base64')}');
+        export default () => instantiate(compiled());`;
     },
   };
 }

@@ -2,4 +2,5 @@
 declare module '#wasm/*' {
   const load: (() => import('./bridge.js').Backend) | undefined;
   export default load;
+  export const compiled: (() => WebAssembly.Module) | undefined;
 }

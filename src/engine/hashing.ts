@@ -1,0 +1,151 @@
+// Hashes and HMAC on whichever engine runs them. Here an HMAC is a hash that has a key.
+
+import { nextTick } from '@noble/hashes/utils.js';
+import { EMPTY } from '../base/bytes.js';
+import { codedError } from '../base/errors.js';
+import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../base/frame.js';
+import { beginPortable, type HashState } from '../portable/hash.js';
+import { performAsync } from './async.js';
+import { DIGEST, HASH, type HashFunction, HMAC } from './families/hash.js';
+import { type Operation, operation } from './operation.js';
+import { perform } from './perform.js';
+import { backendFor } from './select.js';
+
+export type { HashState };
+
+type Key = Uint8Array | undefined;
+
+const WHOLE = KEY | START | AUTHENTICATE | FINISH;
+
+/** The room for a key in a frame. The rest of a longer block goes as the nonce. */
+const KEY_ROOM = 64;
+
+/** How much data an asynchronous call captures, and how much the js engine hashes in one turn. */
+const CAPTURED_BYTES = 1 << 20;
+const TURN_BYTES = 1 << 16;
+
+const isPortable = (): boolean => backendFor(HASH).name === 'js';
+
+/** Gives `run` the operation that begins a message. It must read the key before it returns. */
+function withOperation<Result>(
+  run: (op: Operation) => Result,
+  hash: HashFunction,
+  key: Key,
+  data: Uint8Array,
+  output?: Uint8Array,
+): Result {
+  if (key && key.length > hash.blockLen) {
+    // RFC 2104, section 2: such a key stands for its hash.
+    const short = digest(hash, undefined, key, new Uint8Array(hash.outputLen));
+    try {
+      return withOperation(run, hash, short, data, output);
+    } finally {
+      short.fill(0);
+    }
+  }
+  const steps = output ? WHOLE : KEY | START | KEEP;
+  const op = operation(key ? HMAC : DIGEST, steps, key ?? EMPTY, EMPTY, data);
+  if (op.key.length > KEY_ROOM) {
+    op.nonce = op.key.subarray(KEY_ROOM);
+    op.key = op.key.subarray(0, KEY_ROOM);
+  }
+  op.option = hash.id;
+  op.tag = output;
+  op.tagLength = output ? hash.outputLen : 0;
+  return run(op);
+}
+
+/** Fills `output`, which has the digest's length and may overlap the key or the data. */
+export function digest<Output extends Uint8Array>(
+  hash: HashFunction,
+  key: Key,
+  data: Uint8Array,
+  output: Output,
+): Output {
+  if (isPortable()) {
+    const state = beginPortable(hash.portable, key);
+    state.update(data);
+    state.digestInto(output);
+    state.destroy();
+  } else {
+    withOperation(perform, hash, key, data, output);
+  }
+  return output;
+}
+
+/** As `digest`, without blocking. It captures the key, and data of up to 1 MiB, at the call. */
+export async function digestAsync<Output extends Uint8Array>(
+  hash: HashFunction,
+  key: Key,
+  data: Uint8Array,
+  output: Output,
+  signal: AbortSignal | undefined,
+): Promise<Output> {
+  if (isPortable()) await digestInTurns(beginPortable(hash.portable, key), data, output, signal);
+  else await withOperation((op) => performAsync(op, signal), hash, key, data, output);
+  return output;
+}
+
+async function digestInTurns(
+  state: HashState,
+  data: Uint8Array,
+  output: Uint8Array,
+  signal: AbortSignal | undefined,
+): Promise<void> {
+  const { length } = data;
+  const source = length > TURN_BYTES && length <= CAPTURED_BYTES ? new Uint8Array(data) : data;
+  try {
+    for (let at = 0; ; await nextTick()) {
+      if (signal?.aborted) throw signal.reason;
+      if (source.length < length) throw codedError('ERR_BUFFER_DETACHED', '"data" is gone');
+      state.update(source.subarray(at, Math.min(at + TURN_BYTES, length)));
+      at += TURN_BYTES;
+      if (at >= length) return state.digestInto(output);
+    }
+  } finally {
+    state.destroy();
+    if (source !== data) source.fill(0);
+  }
+}
+
+/** Begins a message that comes in pieces. */
+export function begin(hash: HashFunction, key: Key): HashState {
+  if (isPortable()) return beginPortable(hash.portable, key);
+  return withOperation(
+    (op) => {
+      perform(op);
+      return new KeptState(op, op.key);
+    },
+    hash,
+    key,
+    EMPTY,
+  );
+}
+
+/** The state of a kernel, as bytes that go through the frame with each piece. */
+class KeptState implements HashState {
+  private readonly op: Operation;
+
+  constructor({ algorithm, option }: Operation, state: Uint8Array) {
+    this.op = operation(algorithm, AUTHENTICATE | KEEP, state);
+    this.op.option = option;
+  }
+
+  update(data: Uint8Array): void {
+    this.op.input = data;
+    perform(this.op);
+    this.op.input = EMPTY;
+  }
+
+  digestInto(output: Uint8Array): void {
+    perform({ ...this.op, steps: FINISH, tag: output, tagLength: output.length });
+  }
+
+  clone(): HashState {
+    return new KeptState(this.op, this.op.key.slice());
+  }
+
+  destroy(): void {
+    this.op.key.fill(0);
+  }
+}

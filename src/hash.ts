@@ -1,0 +1,84 @@
+/** SHA-1, SHA-2 and HMAC: at once, in pieces, or without blocking. @module */
+
+import { checkBytes, outputFor, signalOf } from './api/check.js';
+import { checkHash, createHasher, defineHash } from './api/hash.js';
+import type { Hash, Hmac } from './api/hash-types.js';
+import type { AsyncOptions, Bytes } from './api/types.js';
+import { SHA1, SHA224, SHA256, SHA384, SHA512 } from './engine/families/hash.js';
+import { digest, digestAsync } from './engine/hashing.js';
+
+export type { Hash, Hasher, Hmac } from './api/hash-types.js';
+
+/** SHA-1, for formats that need it. Collisions can be made, so sign and name nothing with it. */
+export const sha1: Hash = /* @__PURE__ */ defineHash(SHA1);
+
+/** SHA-224 (FIPS 180-4), with a 28-byte digest. */
+export const sha224: Hash = /* @__PURE__ */ defineHash(SHA224);
+
+/**
+ * SHA-256 (FIPS 180-4), with a 32-byte digest.
+ *
+ * @example
+ * const digest = sha256(data);
+ * const same = sha256.create().update(data).digest();
+ */
+export const sha256: Hash = /* @__PURE__ */ defineHash(SHA256);
+
+/** SHA-384 (FIPS 180-4), with a 48-byte digest. */
+export const sha384: Hash = /* @__PURE__ */ defineHash(SHA384);
+
+/** SHA-512 (FIPS 180-4), with a 64-byte digest. */
+export const sha512: Hash = /* @__PURE__ */ defineHash(SHA512);
+
+/**
+ * HMAC (RFC 2104), under a key of any length. Compare tags with `equalBytes` from `utils`.
+ *
+ * @example
+ * const tag = hmac(sha256, key, data);
+ * const same = hmac.create(sha256, key).update(data).digest();
+ */
+export const hmac: Hmac = /* @__PURE__ */ Object.assign(
+  (hash: Hash, key: Uint8Array, data: Uint8Array, output?: Uint8Array | null): Bytes => {
+    const found = checkHash(hash);
+    checkBytes(key, 'key');
+    return digest(found, key, checkBytes(data, 'data'), outputFor(found.outputLen, output));
+  },
+  {
+    create: (hash: Hash, key: Uint8Array) => createHasher(checkHash(hash), checkBytes(key, 'key')),
+  },
+);
+
+/**
+ * As `hash(data)`, without blocking the event loop. Data longer than 1 MiB must not change until
+ * the promise settles.
+ *
+ * @example
+ * const digest = await hashAsync(sha256, data);
+ */
+export async function hashAsync(
+  hash: Hash,
+  data: Uint8Array,
+  options?: AsyncOptions | null,
+): Promise<Bytes> {
+  const found = checkHash(hash);
+  const output = new Uint8Array(found.outputLen);
+  return digestAsync(found, undefined, checkBytes(data, 'data'), output, signalOf(options));
+}
+
+/**
+ * As `hmac`, without blocking the event loop. The key is captured at the call.
+ *
+ * @example
+ * const tag = await hmacAsync(sha256, key, data);
+ */
+export async function hmacAsync(
+  hash: Hash,
+  key: Uint8Array,
+  data: Uint8Array,
+  options?: AsyncOptions | null,
+): Promise<Bytes> {
+  const found = checkHash(hash);
+  checkBytes(key, 'key');
+  const output = new Uint8Array(found.outputLen);
+  return digestAsync(found, key, checkBytes(data, 'data'), output, signalOf(options));
+}

@@ -1,0 +1,124 @@
+/** Keys from other keys (HKDF) and from passwords (Argon2id, scrypt, PBKDF2). @module */
+
+import { checkHash } from './api/hash.js';
+import type {
+  Argon2Options,
+  Hash,
+  KdfInput,
+  Pbkdf2Options,
+  ScryptOptions,
+} from './api/hash-types.js';
+import { expand, extract } from './api/hkdf.js';
+import { prepareArgon2id, preparePbkdf2, prepareScrypt } from './api/password.js';
+import type { Bytes } from './api/types.js';
+import { derive, deriveAsync } from './engine/derive.js';
+
+export type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/hash-types.js';
+
+/**
+ * HKDF (RFC 5869): `length` bytes of key from a secret that cannot be guessed. Not for passwords.
+ *
+ * @example
+ * const key = hkdf(sha256, sharedSecret, salt, utf8ToBytes('session key'), 32);
+ */
+export function hkdf(
+  hash: Hash,
+  ikm: Uint8Array,
+  salt: Uint8Array | null | undefined,
+  info: Uint8Array | null | undefined,
+  length: number,
+): Bytes {
+  const found = checkHash(hash);
+  const prk = extract(found, ikm, salt);
+  try {
+    return expand(found, prk, info, length);
+  } finally {
+    prk.fill(0);
+  }
+}
+
+/**
+ * HKDF's second step alone, for a key that is already uniform and at least as long as a digest.
+ * `length` is by default that of a digest.
+ *
+ * @example
+ * const subkey = hkdfExpand(sha256, key, utf8ToBytes('cookies'), 32);
+ */
+export function hkdfExpand(
+  hash: Hash,
+  prk: Uint8Array,
+  info?: Uint8Array | null,
+  length?: number | null,
+): Bytes {
+  const found = checkHash(hash);
+  return expand(found, prk, info, length ?? found.outputLen);
+}
+
+/**
+ * Argon2id (RFC 9106), the first choice for passwords. It takes `m` KiB of memory, which must be
+ * within `maxmem`.
+ *
+ * @example
+ * const key = argon2id(password, salt, { t: 3, m: 65536, p: 4 });
+ */
+export function argon2id(
+  password: KdfInput,
+  salt: KdfInput,
+  options?: Argon2Options | null,
+): Bytes {
+  return derive(prepareArgon2id(password, salt, options)) as Bytes;
+}
+
+/** As `argon2id`, without blocking the event loop. */
+export async function argon2idAsync(
+  password: KdfInput,
+  salt: KdfInput,
+  options?: Argon2Options | null,
+): Promise<Bytes> {
+  return deriveAsync(prepareArgon2id(password, salt, options)) as Promise<Bytes>;
+}
+
+/**
+ * scrypt (RFC 7914). It takes `128 * r * (N + p + 1)` bytes of memory, which must be within
+ * `maxmem`.
+ *
+ * @example
+ * const key = scrypt(password, salt, { N: 2 ** 17, r: 8, p: 1 });
+ */
+export function scrypt(password: KdfInput, salt: KdfInput, options: ScryptOptions): Bytes {
+  return derive(prepareScrypt(password, salt, options)) as Bytes;
+}
+
+/** As `scrypt`, without blocking the event loop. */
+export async function scryptAsync(
+  password: KdfInput,
+  salt: KdfInput,
+  options: ScryptOptions,
+): Promise<Bytes> {
+  return deriveAsync(prepareScrypt(password, salt, options)) as Promise<Bytes>;
+}
+
+/**
+ * PBKDF2 with HMAC (RFC 8018), for formats that need it. It takes no memory, so guesses are cheap.
+ *
+ * @example
+ * const key = pbkdf2(sha256, password, salt, { c: 600_000 });
+ */
+export function pbkdf2(
+  hash: Hash,
+  password: KdfInput,
+  salt: KdfInput,
+  options: Pbkdf2Options,
+): Bytes {
+  return derive(preparePbkdf2(hash, password, salt, options)) as Bytes;
+}
+
+/** As `pbkdf2`, without blocking the event loop. */
+export async function pbkdf2Async(
+  hash: Hash,
+  password: KdfInput,
+  salt: KdfInput,
+  options: Pbkdf2Options,
+): Promise<Bytes> {
+  return deriveAsync(preparePbkdf2(hash, password, salt, options)) as Promise<Bytes>;
+}
