@@ -1,10 +1,10 @@
 // Bundles the source once for each kind of host. The conditions in package.json's `exports` choose
 // among the results. A bundle loads several times faster than its source files would one by one.
 
-import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
-import { dist, manifest, root } from './paths.js';
+import { manifest, root } from './paths.js';
 
 /**
  * @typedef {object} Host
@@ -66,8 +66,25 @@ function wasmPlugin(host, modules) {
   };
 }
 
-/** @param {string} name @param {Record<string, Buffer>} modules */
-export async function bundle(name, modules) {
+/** @param {Host} host @param {Record<string, Buffer>} modules @returns {import('rolldown').InputOptions} */
+function optionsFor(host, modules) {
+  return {
+    cwd: root,
+    platform: host.isNode ? 'node' : 'neutral',
+    resolve: { conditionNames: [...(host.isNode ? ['node'] : []), 'import', 'default'] },
+    plugins: [wasmPlugin(host, modules)],
+    transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version) } },
+    optimization: { inlineConst: { mode: 'all', pass: 3 } },
+    // Comments that name each source file would hold paths of the building machine.
+    experimental: { attachDebugInfo: 'none' },
+  };
+}
+
+/**
+ * @param {string} dist @param {string} name of the host
+ * @param {Record<string, Buffer>} modules the WebAssembly of each family that has been built
+ */
+export async function bundle(dist, name, modules) {
   const host = HOSTS[name];
   const input = Object.fromEntries(entryPoints().map((entry) => [entry, `src/${entry}.ts`]));
   if (host.isNode && existsSync(join(source, 'cli/main.ts'))) input.cli = 'src/cli/main.ts';
@@ -76,20 +93,16 @@ export async function bundle(name, modules) {
   for (const format of host.formats) {
     const extension = format === 'es' ? 'js' : 'cjs';
     const build = await rolldown({
-      cwd: root,
+      ...optionsFor(host, modules),
       input,
-      platform: host.isNode ? 'node' : 'neutral',
-      resolve: { conditionNames: [...(host.isNode ? ['node'] : []), 'import', 'default'] },
       // @noble/hashes has no CommonJS form, so that build takes it in.
       external: format === 'es' ? [/^node:/, /^@noble\/hashes/] : [/^node:/],
-      plugins: [wasmPlugin(host, modules)],
-      transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version) } },
-      optimization: { inlineConst: { mode: 'all', pass: 3 } },
     });
     await build.write({
       dir: join(dist, name),
       format,
       entryFileNames: `[name].${extension}`,
+      // `exports` hides the names that start this way.
       chunkFileNames: `shared-[name]-[hash].${extension}`,
       minifyInternalExports: false,
     });
@@ -100,4 +113,49 @@ export async function bundle(name, modules) {
       writeFileSync(join(dist, name, `${family}.wasm`), bytes);
     }
   }
+}
+
+/**
+ * Puts an addon where `src/engine/addon-file.ts` looks for it.
+ *
+ * @param {string} dist @param {string} system such as `linux-x64` @param {Buffer} addon
+ */
+export function writeAddon(dist, system, addon) {
+  const file = join(dist, 'node', `fleetcipher-${system}.node`);
+  mkdirSync(dirname(file), { recursive: true });
+  // A new file, since a running process may have the old one mapped.
+  rmSync(file, { force: true });
+  writeFileSync(file, addon);
+}
+
+/**
+ * Writes the file for a `<script>` tag. It defines the global `fleetcipher`, which has the root's
+ * exports, and each subpath that a browser can use as a property.
+ *
+ * @param {string} file @param {Record<string, Buffer>} modules
+ */
+export async function bundleStandalone(file, modules) {
+  const code = entryPoints()
+    .filter((entry) => entry !== 'file' && !entry.startsWith('compat/'))
+    .map((entry) => {
+      const path = JSON.stringify(join(source, `${entry}.ts`));
+      return `export * ${entry === 'index' ? '' : `as ${entry}`} from ${path};`;
+    });
+  const id = '\0standalone';
+  const options = optionsFor(HOSTS.web, modules);
+  /** @type {import('rolldown').Plugin} */
+  const entry = {
+    name: 'standalone',
+    resolveId: (wanted) => (wanted === id ? id : null),
+    load: (wanted) => (wanted === id ? code.join('\n') : null),
+  };
+  const build = await rolldown({ ...options, input: id, plugins: [entry, options.plugins] });
+  await build.write({
+    file,
+    format: 'iife',
+    name: manifest.name,
+    minify: true,
+    postBanner: `/*! ${manifest.name} ${manifest.version}, MIT. Notices for the parts by others: NOTICES.txt */`,
+  });
+  await build.close();
 }

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -6,5 +7,11 @@ export const root = fileURLToPath(new URL('../..', import.meta.url));
 export const dist = join(root, 'dist');
 export const target = join(root, 'target');
 
-/** @type {{ version: string }} */
+/** Where the scripts in `.ci/setup/` install programs. */
+export const tools = process.env.FLEETCIPHER_TOOLS ?? join(homedir(), '.cache', 'fleetcipher');
+
+/** @type {{ name: string, version: string } & Record<string, unknown>} */
 export const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+
+/** What `scripts/release.js` makes. */
+export const tarball = join(target, 'package', `${manifest.name}-${manifest.version}.tgz`);

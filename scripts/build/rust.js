@@ -1,11 +1,13 @@
 // Builds the addon for this machine, and the WebAssembly modules.
 
-import { execFileSync, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, readFileSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { root, target } from './paths.js';
 
-const OLDEST_RUST = 95;
+const OLDEST_RUST = 94;
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 
 /** The families, each of which is a feature of `crates/wasm` and a module of its own. */
@@ -25,9 +27,9 @@ function stackBytes(family) {
   return bytes;
 }
 
-/** @param {string[]} args @returns {string | undefined} */
-function askRustc(args) {
-  const { status, stdout } = spawnSync('rustc', args, { cwd: root, encoding: 'utf8' });
+/** @param {string[]} args @param {NodeJS.ProcessEnv} [env] @returns {string | undefined} */
+function askRustc(args, env) {
+  const { status, stdout } = spawnSync('rustc', args, { cwd: root, env, encoding: 'utf8' });
   return status === 0 ? stdout.trim() : undefined;
 }
 
@@ -38,36 +40,55 @@ export function missingRust() {
   return `Rust 1.${OLDEST_RUST} or later, from https://rustup.rs`;
 }
 
-/** @param {string} triple @returns {string | undefined} what the user must run to build for it */
-export function missingTarget(triple) {
-  const libraries = askRustc(['--print', 'target-libdir', '--target', triple]);
+/**
+ * @param {string} triple @param {NodeJS.ProcessEnv} [env] whose PATH chooses the toolchain
+ * @returns {string | undefined} what the user must run to build for it
+ */
+export function missingTarget(triple, env) {
+  const libraries = askRustc(['--print', 'target-libdir', '--target', triple], env);
   return libraries && existsSync(libraries) ? undefined : `\`rustup target add ${triple}\``;
 }
 
-/** @param {string[]} args @param {string[]} [rustFlags] */
-export function cargo(args, rustFlags = []) {
-  const env = { ...process.env, CARGO_TARGET_DIR: target };
-  const flags = rustFlags.length > 0 && { CARGO_ENCODED_RUSTFLAGS: rustFlags.join('\x1f') };
-  execFileSync('cargo', args, { cwd: root, env: { ...env, ...flags }, stdio: ['ignore', 2, 2] });
+/**
+ * Builds a crate of the workspace for release.
+ *
+ * @param {string[]} args for `cargo rustc`
+ * @param {string[]} [rustFlags] for every crate. They replace the user's own.
+ * @param {NodeJS.ProcessEnv} [settings]
+ */
+export async function compileCrate(args, rustFlags, settings) {
+  /** @type {NodeJS.ProcessEnv} */
+  const env = { ...process.env, CARGO_TARGET_DIR: target, ...settings };
+  if (rustFlags) {
+    // Panic locations in other people's crates would otherwise name this machine's folders.
+    const remap = `--remap-path-prefix=${env.CARGO_HOME ?? join(homedir(), '.cargo')}=cargo`;
+    env.CARGO_ENCODED_RUSTFLAGS = [...rustFlags, remap].join('\x1f');
+  }
+  const command = ['rustc', '--quiet', '--locked', '--release', ...args];
+  const cargo = spawn('cargo', command, { cwd: root, env, stdio: ['ignore', 2, 2] });
+  const [status] = await once(cargo, 'close');
+  if (status !== 0) throw new Error(`failed: cargo ${command.join(' ')}`);
 }
 
-/** @returns {Buffer} */
-export function buildAddon() {
-  // macOS wants to be told that the host supplies the Node-API functions.
-  const link = process.platform === 'darwin' ? ['-Clink-arg=-Wl,-undefined,dynamic_lookup'] : [];
-  cargo(['rustc', '--quiet', '--locked', '--release', '-p', 'fleetcipher-node', '--', ...link]);
-  /** @type {Partial<Record<NodeJS.Platform, string>>} */
-  const names = { win32: 'fleetcipher_node.dll', darwin: 'libfleetcipher_node.dylib' };
-  return readFileSync(join(target, 'release', names[process.platform] ?? 'libfleetcipher_node.so'));
+/** @param {string} platform as in `process.platform` @returns {string} Cargo's name for the addon */
+export function libraryName(platform) {
+  if (platform === 'win32') return 'fleetcipher_node.dll';
+  return `libfleetcipher_node.${platform === 'darwin' ? 'dylib' : 'so'}`;
 }
 
-/** @param {string} family @returns {Buffer} */
-export function buildWasm(family) {
+/** @returns {Promise<Buffer>} */
+export async function buildAddon() {
+  // Rust links musl statically by default, and so makes no shared library.
+  const isMusl = askRustc(['--print', 'host-tuple'])?.endsWith('-musl');
+  const flags = isMusl ? ['-Ctarget-feature=-crt-static'] : undefined;
+  await compileCrate(['-p', 'fleetcipher-node'], flags);
+  return readFileSync(join(target, 'release', libraryName(process.platform)));
+}
+
+/** @param {string} family @returns {Promise<Buffer>} */
+export async function buildWasm(family) {
   const crate = ['-p', 'fleetcipher-wasm', '--features', family, '--target', WASM_TARGET];
   const link = [`-Clink-arg=-zstack-size=${stackBytes(family)}`, '-Cstrip=symbols'];
-  cargo(
-    ['rustc', '--quiet', '--locked', '--release', ...crate, '--', ...link],
-    ['-Ctarget-feature=+simd128'],
-  );
+  await compileCrate([...crate, '--', ...link], ['-Ctarget-feature=+simd128']);
   return readFileSync(join(target, WASM_TARGET, 'release', 'fleetcipher_wasm.wasm'));
 }

@@ -1,18 +1,47 @@
+// Writes the declarations. There is one set, as CommonJS, which both module systems can import.
+// dist/types has a file for each public subpath alone, and re-exports from it.
+
 import { execFileSync } from 'node:child_process';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { dist, root } from './paths.js';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, posix } from 'node:path';
+import { entryPoints } from './bundle.js';
+import { root } from './paths.js';
 
 export const tsc = join(root, 'node_modules', 'typescript', 'bin', 'tsc');
 
-/** Writes the declarations, and a copy of each for CommonJS. */
-export function buildTypes() {
-  execFileSync(process.execPath, [tsc, '--noCheck'], { cwd: root, stdio: ['ignore', 2, 2] });
-  const folder = join(dist, 'types');
-  for (const file of readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
-    if (!file.endsWith('.d.ts')) continue;
-    const text = readFileSync(join(folder, file), 'utf8');
-    const forCommonJs = text.replace(/(['"]\.[^'"]*)\.js(['"])/g, '$1.cjs$2');
-    writeFileSync(join(folder, file.replace(/\.ts$/, '.cts')), forCommonJs);
+const RELATIVE_IMPORT = /((?:from |import\()['"])(\.[^'"]*)\.js(['"])/g;
+
+/** @param {string} file @param {string} text */
+function write(file, text) {
+  mkdirSync(dirname(file), { recursive: true });
+  writeFileSync(file, text);
+}
+
+/** @param {string} dist */
+export function buildTypes(dist) {
+  const emitted = mkdtempSync(join(tmpdir(), 'fleetcipher-types-'));
+  try {
+    const args = [tsc, '--noCheck', '--outDir', emitted];
+    execFileSync(process.execPath, args, { cwd: root, stdio: ['ignore', 2, 2] });
+
+    // The loop also visits what it adds, and so reaches all that a public type refers to.
+    const reached = new Set(entryPoints());
+    for (const module of reached) {
+      const text = readFileSync(join(emitted, `${module}.d.ts`), 'utf8');
+      for (const [, , path] of text.matchAll(RELATIVE_IMPORT)) {
+        reached.add(posix.join(posix.dirname(module), path));
+      }
+      const file = join(dist, 'declarations', `${module}.d.cts`);
+      write(file, text.replace(RELATIVE_IMPORT, '$1$2.cjs$3'));
+    }
+  } finally {
+    rmSync(emitted, { recursive: true });
+  }
+  for (const entry of entryPoints()) {
+    const path = posix.relative(posix.dirname(`types/${entry}`), `declarations/${entry}.cjs`);
+    for (const extension of ['d.ts', 'd.cts']) {
+      write(join(dist, 'types', `${entry}.${extension}`), `export * from '${path}';\n`);
+    }
   }
 }

@@ -3,9 +3,14 @@ interface Host {
   Deno?: { permissions?: { querySync(request: object): { state: string } } };
 }
 
+/** False where Deno would refuse `request`, or stop to ask the user. */
+export function isPermitted(request: object): boolean {
+  const state = (globalThis as Host).Deno?.permissions?.querySync(request).state;
+  return !state || state === 'granted';
+}
+
 /** An environment variable, where there are any and reading one needs no prompt. */
 export function setting(variable: string): string | undefined {
-  const { process, Deno } = globalThis as Host;
-  const state = Deno?.permissions?.querySync({ name: 'env', variable }).state;
-  return !state || state === 'granted' ? process?.env?.[variable] : undefined;
+  if (!isPermitted({ name: 'env', variable })) return undefined;
+  return (globalThis as Host).process?.env?.[variable];
 }

@@ -1,11 +1,10 @@
 // The programs that `.ci/setup/runtimes.sh` installs.
 
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { tools } from '../../scripts/build/paths.js';
 
-const tools = process.env.FLEETCIPHER_TOOLS ?? join(homedir(), '.cache', 'fleetcipher');
 const installed = (path) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
 
 export const programs = {

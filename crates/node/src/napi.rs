@@ -13,7 +13,7 @@ pub const OK: Status = 0;
 /// `napi_uint8_array`.
 pub const UINT8_ARRAY: i32 = 1;
 
-unsafe extern "C" {
+crate::runtime::host_functions! {
     pub fn napi_get_cb_info(
         env: Env,
         info: CallbackInfo,

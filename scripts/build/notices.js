@@ -1,0 +1,40 @@
+// Collects the licences of the code by others that the built files contain.
+
+import { execFileSync } from 'node:child_process';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { root } from './paths.js';
+
+/** @param {string} command */
+function cargo(command) {
+  const args = [...command.split(' '), '--quiet', '--locked'];
+  return execFileSync('cargo', args, { cwd: root, encoding: 'utf8', maxBuffer: 2 ** 26 });
+}
+
+/** @returns {[name: string, folder: string][]} the crates that end up in the addon, on any system */
+function crates() {
+  const tree = 'tree -p fleetcipher-node --edges normal,no-proc-macro --target all --prefix none';
+  const linked = new Set(cargo(tree).match(/^\S+ \S+/gm));
+  /** @type {{ name: string, version: string, source: ?string, manifest_path: string }[]} */
+  const packages = JSON.parse(cargo('metadata --format-version 1')).packages;
+  return packages
+    .filter(({ name, version, source }) => source && linked.has(`${name} v${version}`))
+    .map(({ name, manifest_path }) => [`The Rust crate ${name}`, dirname(manifest_path)]);
+}
+
+/** The MIT licence where there is a choice. @param {string} folder */
+function licenceIn(folder) {
+  const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
+  const file = files.find((name) => name.includes('MIT')) ?? files[0];
+  if (!file) throw new Error(`${folder} has no licence file`);
+  return readFileSync(join(folder, file), 'utf8').trim();
+}
+
+/** @param {string} dist @param {{ hasRust: boolean }} contents */
+export function writeNotices(dist, { hasRust }) {
+  const noble = ['The npm package @noble/hashes', join(root, 'node_modules', '@noble', 'hashes')];
+  const notices = [noble, ...(hasRust ? crates() : [])].map(
+    ([name, folder]) => `${name}\n${'='.repeat(name.length)}\n\n${licenceIn(folder)}\n`,
+  );
+  writeFileSync(join(dist, 'NOTICES.txt'), notices.join('\n'));
+}

@@ -1,0 +1,44 @@
+// Finds and opens the addon file. `require` would do, but bundlers try to follow it.
+
+import { isPermitted } from './environment.js';
+
+/** The exports of the addon beside this module. Throws if there is none that this host can load. */
+export function openAddonFile(): unknown {
+  const path = beside(`fleetcipher-${process.platform}-${process.arch}.node`);
+  if (!isPermitted({ name: 'ffi', path })) throw new Error('Deno runs without --allow-ffi');
+  if (process.platform === 'linux' && isCutShort(path)) throw new Error(`${path} is cut short`);
+  const module = { exports: {} };
+  process.dlopen(module, path);
+  return module.exports;
+}
+
+function beside(file: string): string {
+  const isWindows = process.platform === 'win32';
+  // Node has `import.meta.dirname` from 20.11.
+  if (import.meta.dirname) return `${import.meta.dirname}${isWindows ? '\\' : '/'}${file}`;
+  if (!import.meta.url) throw new Error('this bundle does not know which folder it is in');
+  const { host, pathname } = new URL(file, import.meta.url);
+  const path = decodeURIComponent(pathname);
+  return isWindows ? (host ? `//${host}${path}` : path.slice(1)).replaceAll('/', '\\') : path;
+}
+
+/**
+ * Linux maps a library without checking its length, so half a file kills the process with SIGBUS
+ * where other systems report an error. An ELF file ends with its table of sections.
+ */
+function isCutShort(path: string): boolean {
+  const fs = process.getBuiltinModule?.('node:fs');
+  if (!fs || !isPermitted({ name: 'read', path })) return false;
+  const file = fs.openSync(path, 'r');
+  try {
+    const header = new DataView(new ArrayBuffer(64));
+    fs.readSync(file, header, 0, 64, 0);
+    // Anything but a 64-bit little-endian ELF file is for `dlopen` to judge.
+    if (header.getUint32(0) !== 0x7f454c46 || header.getUint16(4) !== 0x0201) return false;
+    const tableStart = header.getUint32(40, true);
+    const tableBytes = header.getUint16(58, true) * header.getUint16(60, true);
+    return fs.fstatSync(file).size < tableStart + tableBytes;
+  } finally {
+    fs.closeSync(file);
+  }
+}
