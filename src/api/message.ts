@@ -78,6 +78,7 @@ export function withData(
   }
   const place = (attached && scheme.outputFor) || outputFor;
   op.output = place(length + (isSealing ? attached : 0), output, isSealing);
+  op.isOutputNew = output == null;
   if (output != null) {
     checkApart(op.output, op.key, 'key');
     if (isSealing) checkApart(op.output, op.aad, 'aad');

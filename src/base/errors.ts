@@ -43,6 +43,14 @@ export function destroyed(name: string): CodedError {
   return codedError('ERR_DESTROYED', `${name} was destroyed`);
 }
 
+export function bufferDetached(): CodedError {
+  return codedError(
+    'ERR_BUFFER_DETACHED',
+    'a buffer was detached or shrunk in mid-call',
+    TypeError,
+  );
+}
+
 export function encryptedTwice(): CodedError {
   return codedError('ERR_CIPHER_ENCRYPT_TWICE', 'cannot encrypt() twice with same key + nonce');
 }

@@ -1,3 +1,5 @@
 // Stands in for `native.ts` in the builds for hosts that cannot load an addon.
 
 export const loadNative = undefined;
+export const pool = undefined;
+export const immediate = undefined;

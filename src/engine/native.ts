@@ -1,29 +1,17 @@
-import { codedError } from '../base/errors.js';
 import { FRAME_BYTES } from '../base/frame.js';
-import { loadAddon } from './addon.js';
+import { allowedLevel, ISA_NAMES, loadAddon } from './addon.js';
 import type { Backend } from './bridge.js';
-import { setting } from './environment.js';
 import { readResult, writeHeader } from './header.js';
 
-/** By their numbers in `Level`, in `crates/core/src/cpu.rs`. */
-const ISA_NAMES = ['portable', 'neon', 'sse', 'avx2', 'avx512'];
-const NEON = 1;
+export { pool } from './pool.js';
+
+/** Calls back after the event loop has polled for I/O. */
+export function immediate(resume: (value?: unknown) => void): void {
+  setImmediate(resume);
+}
 
 /** Beyond this, copying data in and out costs more than passing its address. */
 const COPY_LIMIT = 2048;
-
-/** The `Level` that calls may use: the processor's, capped by `FLEETCIPHER_ISA`. */
-export function allowedLevel(): number {
-  const highest = loadAddon().level;
-  const name = setting('FLEETCIPHER_ISA');
-  const cap = name ? ISA_NAMES.indexOf(name) : highest;
-  if (cap < 0) {
-    const message = `FLEETCIPHER_ISA expected one of ${ISA_NAMES.join(', ')}, got ${name}`;
-    throw codedError('ERR_ENGINE_UNAVAILABLE', message);
-  }
-  // NEON is narrower than any x86 level, but an x86 processor does not have it.
-  return cap === NEON && highest !== NEON ? 0 : Math.min(cap, highest);
-}
 
 let backend: Backend | undefined;
 

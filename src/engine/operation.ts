@@ -55,6 +55,8 @@ export interface Operation extends Request {
   output: Uint8Array;
   /** Left out if the tag is attached: to the input of `VERIFY`, or the output of `FINISH`. */
   tag: Uint8Array | undefined;
+  /** Whether the output was allocated for this call, so that nobody else can see it yet. */
+  isOutputNew: boolean;
 }
 
 /** All operations are made here, so that they have one shape and calls on them stay monomorphic. */
@@ -75,6 +77,7 @@ export function operation(
     input,
     output,
     tag: undefined,
+    isOutputNew: false,
     tagLength: 0,
     option: 0,
     counterLow: 0,

@@ -7,9 +7,12 @@ export const SLICE_BYTES = 65536;
 
 /** Kernels work in place or apart. For any other overlap, moves the input to the output. */
 export function unshift(op: Operation): Operation {
-  if (isShifted(op.input, op.output)) {
-    op.output.set(op.input);
-    op.input = op.output;
+  const { input, output } = op;
+  if (isShifted(input, output)) {
+    // An input that does not fit is a padded ciphertext, so its copy needs no wiping.
+    const { length } = input;
+    op.input = length > output.length ? new Uint8Array(length) : output.subarray(0, length);
+    op.input.set(input);
   }
   return op;
 }
@@ -35,9 +38,11 @@ export function* inSlices(op: Operation, size: number): Plan {
       }
       const side = step === ABSORB ? 'aad' : 'input';
       const { length } = op[side];
-      for (let at = 0; at < length; at += size) {
-        part[side] = op[side].subarray(at, at + size);
-        if (step & WRITES) part.output = op.output.subarray(at, at + size);
+      // Associated data always goes through the window.
+      const stride = step === ABSORB && size > SLICE_BYTES ? SLICE_BYTES : size;
+      for (let at = 0; at < length; at += stride) {
+        part[side] = op[side].subarray(at, at + stride);
+        if (step & WRITES) part.output = op.output.subarray(at, at + stride);
         yield part;
       }
     }

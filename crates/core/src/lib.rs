@@ -7,6 +7,7 @@
 // `memory`, `simd` and hand-shaped kernels opt back in.
 #![deny(unsafe_code)]
 
+pub mod chunks;
 pub mod cipher;
 pub mod cpu;
 pub mod frame;

@@ -110,6 +110,12 @@ impl<'a> Data<'a> {
         self.input
     }
 
+    /// The same output with another input, if that has its length.
+    #[inline(always)]
+    pub fn reading(self, input: Input<'a>) -> Option<Data<'a>> {
+        (input.len == self.len()).then_some(Data { input, output: self.output })
+    }
+
     /// The output, to read back what has been written.
     #[inline(always)]
     pub fn written(&self) -> Input<'a> {

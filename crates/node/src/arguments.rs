@@ -1,6 +1,7 @@
 //! From JavaScript values to checked ranges of memory. Any value at all may arrive here.
 
 use crate::napi::*;
+use core::ffi::c_void;
 use core::ptr::null_mut;
 use fleetcipher_core::frame::{Frame, step};
 use fleetcipher_core::memory::Data;
@@ -19,7 +20,8 @@ impl Region {
     }
 }
 
-/// The first `N` arguments of a call, with `undefined` for missing ones, and how many were passed.
+/// The first `N` arguments of a call, with `undefined` for missing ones, how many were passed, and
+/// the data that the function was exported with.
 ///
 /// # Safety
 ///
@@ -27,13 +29,22 @@ impl Region {
 pub unsafe fn arguments<const N: usize>(
     env: Env,
     info: CallbackInfo,
-) -> Option<([Value; N], usize)> {
-    let (mut values, mut count) = ([null_mut(); N], N);
+) -> Option<([Value; N], usize, *mut c_void)> {
+    let (mut values, mut count, mut data) = ([null_mut(); N], N, null_mut());
     // SAFETY: `values` has room for `count` entries.
     let status = unsafe {
-        napi_get_cb_info(env, info, &mut count, values.as_mut_ptr(), null_mut(), null_mut())
+        napi_get_cb_info(env, info, &mut count, values.as_mut_ptr(), null_mut(), &mut data)
     };
-    (status == OK).then_some((values, count))
+    (status == OK).then_some((values, count, data))
+}
+
+/// # Safety
+///
+/// `value` must be a live handle of `env`.
+pub unsafe fn number(env: Env, value: Value) -> Option<u32> {
+    let mut number = 0;
+    // SAFETY: the pointer is to a local, and a value of another type gives an error status.
+    (unsafe { napi_get_value_uint32(env, value, &mut number) } == OK).then_some(number)
 }
 
 /// The memory of a `Uint8Array`.
@@ -42,18 +53,33 @@ pub unsafe fn arguments<const N: usize>(
 ///
 /// `value` must be a live handle of `env`.
 pub unsafe fn bytes(env: Env, value: Value) -> Option<Region> {
+    // SAFETY: the caller's promise.
+    unsafe { bytes_and_buffer(env, value, null_mut()) }
+}
+
+/// Whether `value` is a `Uint8Array` over a `SharedArrayBuffer`, which cannot detach or shrink.
+///
+/// # Safety
+///
+/// `value` must be a live handle of `env`.
+pub unsafe fn is_shared(env: Env, value: Value) -> bool {
+    let (mut buffer, mut is_ordinary) = (null_mut(), true);
+    // SAFETY: the pointers are to locals, and `buffer` is used only once it has been set.
+    unsafe {
+        bytes_and_buffer(env, value, &mut buffer).is_some()
+            && napi_is_arraybuffer(env, buffer, &mut is_ordinary) == OK
+            && !is_ordinary
+    }
+}
+
+/// # Safety
+///
+/// `value` must be a live handle of `env`, and `buffer` null or writable.
+unsafe fn bytes_and_buffer(env: Env, value: Value, buffer: *mut Value) -> Option<Region> {
     let (mut kind, mut len, mut start) = (0, 0, null_mut());
     // SAFETY: the pointers are to locals, and a value of another type gives an error status.
     let status = unsafe {
-        napi_get_typedarray_info(
-            env,
-            value,
-            &mut kind,
-            &mut len,
-            &mut start,
-            null_mut(),
-            null_mut(),
-        )
+        napi_get_typedarray_info(env, value, &mut kind, &mut len, &mut start, buffer, null_mut())
     };
     let is_bytes = status == OK && kind == UINT8_ARRAY && (len == 0 || !start.is_null());
     is_bytes.then_some(Region { start: start.cast(), len })
@@ -72,14 +98,17 @@ pub unsafe fn frame(env: Env, value: Value) -> Option<Region> {
     (status == OK && fits).then_some(Region { start: start.cast(), len })
 }
 
+pub fn writes(steps: u32) -> bool {
+    steps & (step::ENCRYPT | step::DECRYPT | step::XOR) != 0
+}
+
 /// Pairs an input with its output, if `steps` can safely run on them.
 ///
 /// # Safety
 ///
 /// Both regions must stay valid for `'a`, with no reference pointing into them.
 pub unsafe fn data<'a>(steps: u32, input: Region, output: Region) -> Option<Data<'a>> {
-    let output =
-        if steps & (step::ENCRYPT | step::DECRYPT | step::XOR) == 0 { input } else { output };
+    let output = if writes(steps) { output } else { input };
     let is_shifted = input.start != output.start && input.overlaps(output);
     // SAFETY: the regions are valid and of one length.
     (output.len == input.len && !is_shifted)

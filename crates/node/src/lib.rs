@@ -2,19 +2,23 @@
 //!
 //! - `run(frame, input?, output?)`, which performs the call in `frame`, an `ArrayBuffer`. The data
 //!   is in the two `Uint8Array`s if they are given, and otherwise in the frame.
+//! - `load`, `start`, `unload` and `clear`, for calls on the host's thread pool: see [`jobs`].
 //! - `level`, the highest `Level` of this processor, and `version`.
 //!
-//! It keeps no pointer and no state between calls, so any number of threads can load it.
+//! No pointer into an ordinary buffer outlives a call, and any number of threads can load it.
 
 #![no_std]
 
+extern crate alloc;
+
 mod arguments;
 mod heap;
+mod job;
 mod jobs;
 mod napi;
 mod runtime;
 
-use core::ffi::CStr;
+use core::ffi::{CStr, c_void};
 use core::ptr::null_mut;
 use fleetcipher_core::cpu::{Cpu, Level};
 use fleetcipher_core::frame::Frame;
@@ -30,7 +34,7 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
     // SAFETY: the handles are the host's. If a step fails its export is missing, and the loader
     // passes over the addon.
     unsafe {
-        export_function(env, exports, c"run", run);
+        export_function(env, exports, c"run", run, null_mut());
         jobs::export(env, exports);
         napi_create_uint32(env, Cpu::detect(Level::Avx512 as u32).level() as u32, &mut level);
         napi_set_named_property(env, exports, c"level".as_ptr(), level);
@@ -43,11 +47,17 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
 /// # Safety
 ///
 /// `exports` must be a live handle of `env`.
-unsafe fn export_function(env: Env, exports: Value, name: &CStr, callback: Callback) {
+unsafe fn export_function(
+    env: Env,
+    exports: Value,
+    name: &CStr,
+    callback: Callback,
+    data: *mut c_void,
+) {
     let (text, length, mut function) = (name.as_ptr(), name.count_bytes(), null_mut());
     // SAFETY: the name ends in a zero byte, and the result goes to a local.
     unsafe {
-        napi_create_function(env, text, length, callback, null_mut(), &mut function);
+        napi_create_function(env, text, length, callback, data, &mut function);
         napi_set_named_property(env, exports, text, function);
     }
 }
@@ -58,7 +68,7 @@ unsafe fn export_function(env: Env, exports: Value, name: &CStr, callback: Callb
 ///
 /// `env` must be that of the running callback.
 unsafe fn refuse(env: Env) {
-    let message = c"the addon expected a frame, and equal or separate Uint8Arrays of one length";
+    let message = c"the addon cannot use these arguments";
     // SAFETY: both strings end in a zero byte.
     unsafe { napi_throw_type_error(env, c"ERR_INVALID_ARGUMENT".as_ptr(), message.as_ptr()) };
 }
@@ -76,7 +86,7 @@ unsafe fn try_run(env: Env, info: CallbackInfo) -> Option<()> {
     // SAFETY: the handles are this call's, and no JavaScript runs before it returns, so their
     // memory stays put. The frame is borrowed only once it is known to be apart from the data.
     unsafe {
-        let ([frame, input, output], count) = arguments::arguments(env, info)?;
+        let ([frame, input, output], count, _) = arguments::arguments(env, info)?;
         let region = arguments::frame(env, frame)?;
         let frame = region.start.cast::<Frame>();
         let mut data = None;

@@ -6,6 +6,9 @@ pub type Env = *mut c_void;
 pub type Value = *mut c_void;
 pub type CallbackInfo = *mut c_void;
 pub type Callback = unsafe extern "C" fn(Env, CallbackInfo) -> Value;
+pub type Reference = *mut c_void;
+pub type Deferred = *mut c_void;
+pub type Work = *mut c_void;
 
 pub type Status = i32;
 pub const OK: Status = 0;
@@ -59,4 +62,33 @@ crate::runtime::host_functions! {
         value: Value,
     ) -> Status;
     pub fn napi_throw_type_error(env: Env, code: *const c_char, message: *const c_char) -> Status;
+    pub fn napi_get_value_uint32(env: Env, value: Value, result: *mut u32) -> Status;
+    pub fn napi_get_boolean(env: Env, value: bool, result: *mut Value) -> Status;
+    pub fn napi_get_undefined(env: Env, result: *mut Value) -> Status;
+    pub fn napi_is_arraybuffer(env: Env, value: Value, result: *mut bool) -> Status;
+    pub fn napi_create_reference(
+        env: Env,
+        value: Value,
+        count: u32,
+        result: *mut Reference,
+    ) -> Status;
+    pub fn napi_delete_reference(env: Env, reference: Reference) -> Status;
+    pub fn napi_create_promise(env: Env, deferred: *mut Deferred, promise: *mut Value) -> Status;
+    pub fn napi_resolve_deferred(env: Env, deferred: Deferred, value: Value) -> Status;
+    pub fn napi_create_async_work(
+        env: Env,
+        resource: Value,
+        name: Value,
+        execute: unsafe extern "C" fn(Env, *mut c_void),
+        complete: unsafe extern "C" fn(Env, Status, *mut c_void),
+        data: *mut c_void,
+        result: *mut Work,
+    ) -> Status;
+    pub fn napi_queue_async_work(env: Env, work: Work) -> Status;
+    pub fn napi_delete_async_work(env: Env, work: Work) -> Status;
+    pub fn napi_add_env_cleanup_hook(
+        env: Env,
+        hook: unsafe extern "C" fn(*mut c_void),
+        data: *mut c_void,
+    ) -> Status;
 }

@@ -1,0 +1,19 @@
+import { sharedBuffers } from '../engine/shared.js';
+import { checkInteger } from './check.js';
+
+/**
+ * Zeroed bytes that asynchronous calls use without a copy, as they do any view of them. Do not
+ * touch them until the call's promise settles. They lie in a `SharedArrayBuffer` if the host has
+ * those. Such memory is slow to be collected, so allocate once and reuse it.
+ *
+ * @example
+ * const buffer = allocShared(data.length + 16);
+ * buffer.set(data);
+ * await gcm(key, nonce).encryptAsync(buffer.subarray(0, data.length), buffer);
+ */
+export function allocShared(length: number): Uint8Array {
+  const Memory = globalThis.SharedArrayBuffer ?? ArrayBuffer;
+  const buffer = new Memory(checkInteger(length, 'length'));
+  sharedBuffers.add(buffer);
+  return new Uint8Array(buffer);
+}

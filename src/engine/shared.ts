@@ -1,0 +1,6 @@
+/** The buffers that `allocShared` made. Asynchronous calls use them where they lie. */
+export const sharedBuffers: WeakSet<ArrayBufferLike> = /* @__PURE__ */ new WeakSet();
+
+export function isShared(bytes: Uint8Array): boolean {
+  return sharedBuffers.has(bytes.buffer);
+}
