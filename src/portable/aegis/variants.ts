@@ -1,0 +1,150 @@
+// The two bodies of AEGIS (RFC 10032), one for each key size, on the state of one lane.
+
+import { NONCE_AT, STATE_AT } from '../../base/frame.js';
+import { stateWords } from '../aes/planes.js';
+import { bytes, view } from '../memory.js';
+import { ROUND, SCRATCH_AT, STATE, TEXT } from './memory.js';
+import { addRounds, addText, readText } from './sliced.js';
+
+const words = /* @__PURE__ */ stateWords();
+
+export interface Variant {
+  /** Also the length of the nonce. */
+  readonly keyBytes: number;
+  readonly blocks: number;
+  /** The blocks of message that an update takes in. */
+  readonly inputs: number;
+  /** The block to which Finalize adds the lengths. */
+  readonly lengthsAt: number;
+  /** A 16-byte tag is the sum of this many blocks. */
+  readonly shortTagBlocks: number;
+  /** Starts from a state of zeros. `context` is the two bytes that tell the lanes apart. */
+  init(context: number): void;
+  /** Takes in the text. */
+  update(): void;
+  /** Makes the keystream the text. */
+  keystream(): void;
+}
+
+const KEY_AT = STATE_AT;
+const C0_AT = SCRATCH_AT;
+const C1_AT = SCRATCH_AT + 16;
+const CONSTANTS = [
+  0x00010102, 0x0305080d, 0x15223759, 0x90e97962, 0xdb3d1855, 0x6dc22ff1, 0x20113142, 0x73b528dd,
+];
+
+/** Each hexadecimal digit of `blocks` is a block, S0 on the right, and a 1 adds the block at `at`. */
+function add(at: number, blocks: number): void {
+  readText(at);
+  addText(blocks);
+}
+
+function addConstants(c0Blocks: number, c1Blocks: number): void {
+  for (let i = 0; i < 8; i++) view.setUint32(C0_AT + 4 * i, CONSTANTS[i]);
+  add(C0_AT, c0Blocks);
+  add(C1_AT, c1Blocks);
+}
+
+/** The bytes of the context are rows 0 and 1 of column 0, and neither is above 3. It is public. */
+function addContext(context: number, blocks: number): void {
+  for (let bit = 0; context >> bit; bit++) words[STATE + bit] ^= ((context >> bit) & 1) * blocks;
+}
+
+/** AEGIS-128L and AEGIS-128X. */
+export const aegis128: Variant = {
+  keyBytes: 16,
+  blocks: 8,
+  inputs: 2,
+  lengthsAt: 2,
+  shortTagBlocks: 7,
+
+  init(context) {
+    add(KEY_AT, 0x11110001);
+    add(NONCE_AT, 0x00010001);
+    addConstants(0x10100100, 0x01001010);
+    readText(NONCE_AT, KEY_AT);
+    for (let i = 0; i < 10; i++) {
+      addContext(context, 0x10001000);
+      aegis128.update();
+    }
+  },
+
+  update() {
+    for (let i = 0; i < 8; i++) {
+      words[ROUND + i] = words[STATE + i];
+      words[ROUND + 8 + i] = words[STATE + 8 + i];
+      words[ROUND + 16 + i] = words[STATE + 16 + i];
+      words[ROUND + 24 + i] = words[STATE + 24 + i];
+    }
+    addRounds();
+  },
+
+  // z0 = S1 ^ S6 ^ (S2 & S3) and z1 = S5 ^ S2 ^ (S6 & S7): one formula, four blocks apart.
+  keystream() {
+    for (let i = 0; i < 8; i++) {
+      const at = STATE + i + 3 * (i & 4);
+      let even = words[at];
+      let odd = words[at + 4];
+      let t = ((even >>> 4) ^ odd) & 0x0f0f0f0f;
+      odd ^= t;
+      even ^= t << 4;
+      const low = odd ^ ((even << 8) | (even >>> 24)) ^ ((even & odd) >>> 8);
+      even = words[at + 8];
+      odd = words[at + 12];
+      t = ((even >>> 4) ^ odd) & 0x0f0f0f0f;
+      odd ^= t;
+      even ^= t << 4;
+      const high = (odd << 8) ^ ((even << 16) | (even >>> 16)) ^ (even & odd);
+      words[TEXT + i] = high ^ ((high ^ low) & 0x00ff00ff);
+    }
+  },
+};
+
+/** AEGIS-256 and AEGIS-256X. Blocks 6 and 7 of the state collect bits that nothing reads. */
+export const aegis256: Variant = {
+  keyBytes: 32,
+  blocks: 6,
+  inputs: 1,
+  lengthsAt: 3,
+  shortTagBlocks: 6,
+
+  init(context) {
+    add(KEY_AT, 0x010001);
+    add(KEY_AT + 16, 0x100010);
+    add(NONCE_AT, 0x000001);
+    add(NONCE_AT + 16, 0x000010);
+    addConstants(0x011000, 0x100100);
+    // The messages are k0, k1, k0 ^ n0 and k1 ^ n1, four times over.
+    for (let i = 0; i < 32; i++) {
+      bytes[SCRATCH_AT + i] = bytes[KEY_AT + i];
+      bytes[SCRATCH_AT + 32 + i] = bytes[KEY_AT + i] ^ bytes[NONCE_AT + i];
+    }
+    for (let i = 0; i < 16; i++) {
+      addContext(context, 0x101000);
+      readText(SCRATCH_AT + 16 * (i & 3));
+      aegis256.update();
+    }
+  },
+
+  update() {
+    // S5 takes the place of block 7, which comes before S0.
+    for (let i = 0; i < 32; i++) {
+      const s = words[STATE + i];
+      words[ROUND + i] = (s & 0x0fffffff) | ((s << 8) & 0xf0000000);
+    }
+    addRounds();
+  },
+
+  // z = S1 ^ S4 ^ S5 ^ (S2 & S3)
+  keystream() {
+    for (let i = 0; i < 8; i++) {
+      const at = STATE + i + 3 * (i & 4);
+      let z = 0;
+      for (let k = 0; k < 16; k += 4) {
+        const s = words[at + k];
+        z |= (((s >> 4) ^ (s >> 16) ^ (s >> 20) ^ ((s >> 8) & (s >> 12))) & 15) << k;
+      }
+      words[TEXT + i] = z;
+    }
+  },
+};
