@@ -8,6 +8,7 @@ export * from './api/helpers/encoding.js';
 export * from './api/helpers/wrappers.js';
 export * from './api/managed-nonce.js';
 export { randomBytes } from './api/random.js';
+export { allocShared } from './api/shared.js';
 export type * from './api/types.js';
 export { isBytes, overlaps as overlapBytes } from './base/bytes.js';
 

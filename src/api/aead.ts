@@ -81,7 +81,13 @@ class AeadCipher implements Aead {
   readonly #aad: unknown;
   #hasEncrypted = false;
 
-  constructor(scheme: AnyScheme, key: Uint8Array, nonce: Uint8Array, aad: unknown, tagLength: number) {
+  constructor(
+    scheme: AnyScheme,
+    key: Uint8Array,
+    nonce: Uint8Array,
+    aad: unknown,
+    tagLength: number,
+  ) {
     this.#scheme = scheme;
     this.#key = key;
     this.#nonce = nonce;

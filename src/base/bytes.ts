@@ -1,5 +1,11 @@
 export const EMPTY: Uint8Array = /* @__PURE__ */ new Uint8Array(0);
 
+function isLittleEndian(): boolean {
+  return new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
+}
+
+export const IS_LITTLE_ENDIAN: boolean = /* @__PURE__ */ isLittleEndian();
+
 /** Whether `value` is a `Uint8Array`: a `Buffer` and one from another realm count. */
 export function isBytes(value: unknown): value is Uint8Array {
   return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array';

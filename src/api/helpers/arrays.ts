@@ -1,6 +1,6 @@
 // Views, copies and comparisons of typed arrays.
 
-import { equal, overlaps } from '../../base/bytes.js';
+import { equal, IS_LITTLE_ENDIAN, overlaps } from '../../base/bytes.js';
 import { wrongValue } from '../../base/errors.js';
 import { checkBytes, checkInteger, checkSized } from '../check.js';
 import type { Bytes } from '../types.js';
@@ -73,12 +73,8 @@ export function getOutput(length: number, output?: Uint8Array | null, onlyAligne
   return output as Bytes;
 }
 
-function isLittleEndian(): boolean {
-  return new Uint8Array(Uint16Array.of(1).buffer)[0] === 1;
-}
-
 /** Whether this machine is little-endian. */
-export const isLE: boolean = /* @__PURE__ */ isLittleEndian();
+export const isLE: boolean = IS_LITTLE_ENDIAN;
 
 export function byteSwap(word: number): number {
   return (word << 24) | ((word & 0xff00) << 8) | ((word >>> 8) & 0xff00) | (word >>> 24);

@@ -14,13 +14,13 @@ import {
   STREAM_KEY_BYTES,
   setKey,
   start,
+  words,
   xor,
-  xorWord,
 } from './stream.js';
 
 // biome-ignore format: laid out as the matrix and its quarter rounds
 function xorBlocks(start: number, end: number, rounds: number): void {
-  for (let at = start; at < end; at += 64) {
+  for (let at = start; at < end; at += 16) {
     let x00 = matrix[0], x01 = matrix[1], x02 = matrix[2], x03 = matrix[3];
     let x04 = matrix[4], x05 = matrix[5], x06 = matrix[6], x07 = matrix[7];
     let x08 = matrix[8], x09 = matrix[9], x10 = matrix[10], x11 = matrix[11];
@@ -45,14 +45,14 @@ function xorBlocks(start: number, end: number, rounds: number): void {
       x03 = (x03 + x04) | 0; x14 = rotate(x14 ^ x03, 16); x09 = (x09 + x14) | 0; x04 = rotate(x04 ^ x09, 12);
       x03 = (x03 + x04) | 0; x14 = rotate(x14 ^ x03,  8); x09 = (x09 + x14) | 0; x04 = rotate(x04 ^ x09,  7);
     }
-    xorWord(at + 0, x00 + matrix[0]); xorWord(at + 4, x01 + matrix[1]);
-    xorWord(at + 8, x02 + matrix[2]); xorWord(at + 12, x03 + matrix[3]);
-    xorWord(at + 16, x04 + matrix[4]); xorWord(at + 20, x05 + matrix[5]);
-    xorWord(at + 24, x06 + matrix[6]); xorWord(at + 28, x07 + matrix[7]);
-    xorWord(at + 32, x08 + matrix[8]); xorWord(at + 36, x09 + matrix[9]);
-    xorWord(at + 40, x10 + matrix[10]); xorWord(at + 44, x11 + matrix[11]);
-    xorWord(at + 48, x12 + matrix[12]); xorWord(at + 52, x13 + matrix[13]);
-    xorWord(at + 56, x14 + matrix[14]); xorWord(at + 60, x15 + matrix[15]);
+    words[at +  0] ^= x00 + matrix[ 0]; words[at +  1] ^= x01 + matrix[ 1];
+    words[at +  2] ^= x02 + matrix[ 2]; words[at +  3] ^= x03 + matrix[ 3];
+    words[at +  4] ^= x04 + matrix[ 4]; words[at +  5] ^= x05 + matrix[ 5];
+    words[at +  6] ^= x06 + matrix[ 6]; words[at +  7] ^= x07 + matrix[ 7];
+    words[at +  8] ^= x08 + matrix[ 8]; words[at +  9] ^= x09 + matrix[ 9];
+    words[at + 10] ^= x10 + matrix[10]; words[at + 11] ^= x11 + matrix[11];
+    words[at + 12] ^= x12 + matrix[12]; words[at + 13] ^= x13 + matrix[13];
+    words[at + 14] ^= x14 + matrix[14]; words[at + 15] ^= x15 + matrix[15];
     // The counter is no secret.
     if (++matrix[12] === 0) matrix[13]++;
   }

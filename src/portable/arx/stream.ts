@@ -2,7 +2,8 @@
 // block counter and a 64-bit nonce. A block of keystream is the matrix after the rounds plus the
 // matrix before them.
 
-import { KEY_AT, NONCE_AT, type Request, STATE_AT } from '../../base/frame.js';
+import { IS_LITTLE_ENDIAN } from '../../base/bytes.js';
+import { FRAME_BYTES, KEY_AT, NONCE_AT, type Request, STATE_AT } from '../../base/frame.js';
 import { bytes, view, wordsAt } from '../memory.js';
 
 /** A member of the family. */
@@ -12,7 +13,7 @@ export interface Core {
   /** Where among the input the two words of the counter begin, and the two of the nonce. */
   readonly counterAt: number;
   readonly nonceAt: number;
-  /** Applies keystream to the whole blocks from `at` to `end`, and advances the counter. */
+  /** Applies keystream to the whole blocks in `words` from `at` to `end`, and advances the counter. */
   xorBlocks(at: number, end: number, rounds: number): void;
 }
 
@@ -31,9 +32,19 @@ export function rotate(word: number, bits: number): number {
   return (word << bits) | (word >>> (32 - bits));
 }
 
-/** XORs a word of keystream into the frame. */
-export function xorWord(at: number, word: number): void {
-  view.setInt32(at, view.getInt32(at, true) ^ word, true);
+/** The whole frame. Blocks are aligned, because each call but the last is of whole blocks. */
+export const words: Int32Array = /* @__PURE__ */ wordsAt(0, FRAME_BYTES / 4);
+
+/** Applies keystream to the whole blocks from byte `at` to byte `end`. */
+function xorBlocks(core: Core, at: number, end: number, rounds: number): void {
+  swapIfBigEndian(at, end);
+  core.xorBlocks(at / 4, end / 4, rounds);
+  swapIfBigEndian(at, end);
+}
+
+function swapIfBigEndian(at: number, end: number): void {
+  if (IS_LITTLE_ENDIAN) return;
+  for (let i = at; i < end; i += 4) words[i / 4] = view.getInt32(i, true);
 }
 
 export function setKey({ key: { length } }: Request): void {
@@ -82,8 +93,8 @@ export function deriveSubkey(core: Core, rounds: number): void {
 }
 
 function refill(core: Core, rounds: number): void {
-  for (let i = 0; i < 64; i += 4) view.setInt32(SPARE_AT + i, 0);
-  core.xorBlocks(SPARE_AT, SPARE_AT + 64, rounds);
+  for (let i = 0; i < 16; i++) words[SPARE_AT / 4 + i] = 0;
+  xorBlocks(core, SPARE_AT, SPARE_AT + 64, rounds);
 }
 
 /** Makes the next block in the spare one, and leaves its last `unused` bytes for `xor`. */
@@ -96,7 +107,7 @@ export function xor(core: Core, at: number, length: number): void {
   const end = at + length;
   const blocksAt = useSpare(at, end);
   const tailAt = end - ((end - blocksAt) & 63);
-  if (blocksAt < tailAt) core.xorBlocks(blocksAt, tailAt, progress[ROUNDS]);
+  if (blocksAt < tailAt) xorBlocks(core, blocksAt, tailAt, progress[ROUNDS]);
   if (tailAt < end) {
     nextBlock(core, 64);
     useSpare(tailAt, end);
@@ -108,7 +119,7 @@ function useSpare(at: number, end: number): number {
   const length = Math.min(progress[UNUSED], end - at);
   const spareAt = SPARE_AT + 64 - progress[UNUSED];
   let i = 0;
-  for (; i + 4 <= length; i += 4) xorWord(at + i, view.getInt32(spareAt + i, true));
+  for (; i + 4 <= length; i += 4) words[(at + i) >> 2] ^= words[(spareAt + i) >> 2];
   for (; i < length; i++) bytes[at + i] ^= bytes[spareAt + i];
   progress[UNUSED] -= length;
   return at + length;

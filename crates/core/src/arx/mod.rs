@@ -6,6 +6,8 @@
 mod kernels;
 mod sealing;
 mod stream;
+#[cfg(test)]
+mod tests;
 
 pub use sealing::{Direction, xor_and_authenticate};
 pub use stream::{Stream, Unauthenticated};
