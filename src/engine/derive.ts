@@ -1,13 +1,16 @@
 // Runs a password KDF. The Rust core takes a derivation that fits in its frame, and cannot pause.
 // @noble/hashes takes the rest: on the js engine, past the core's sizes, and in slices.
 
-import { EMPTY } from '../base/bytes.js';
+import { EMPTY, isBytes } from '../base/bytes.js';
 import { codedError } from '../base/errors.js';
 import { KEY, WINDOW_ROOM, XOR } from '../base/frame.js';
 import type { Controls, PortableKdf } from '../portable/kdf.js';
 import { cross } from './bridge.js';
 import { type Kernel, type Operation, operation } from './operation.js';
+import { advance, type Queue, type Signal, throwIfAborted, waitIn } from './queue.js';
 import { backendFor } from './select.js';
+import { pause } from './turns.js';
+import { performWhole } from './whole.js';
 
 /** A derivation with every argument checked. */
 export interface Derivation {
@@ -18,7 +21,7 @@ export interface Derivation {
   /** The password, the salt, and Argon2's secret and associated data: copies, wiped at the end. */
   readonly inputs: Uint8Array[];
   readonly controls: Controls;
-  readonly signal: AbortSignal | undefined;
+  readonly signal: Signal;
 }
 
 /** RustCrypto's Argon2 takes no more associated data than this. */
@@ -33,7 +36,7 @@ function fitsCore({ inputs, controls }: Derivation): boolean {
   return fitsWindow && associated.length <= MOST_ASSOCIATED_BYTES;
 }
 
-/** Its `aad` is a copy of the inputs, which the caller wipes. */
+/** Its `aad` is the inputs end to end, and joins them to be wiped. */
 function toOperation({ kernel, costs, inputs, controls }: Derivation): Operation {
   const key = new Uint8Array(controls.dkLen);
   const op = operation(kernel, KEY | XOR, EMPTY, new Uint8Array(32), key, key);
@@ -46,26 +49,19 @@ function toOperation({ kernel, costs, inputs, controls }: Derivation): Operation
     op.aad.set(input, at);
     at += input.length;
   }
+  inputs.push(op.aad);
   return op;
 }
 
 export function derive(derivation: Derivation): Uint8Array {
-  const { kernel, portable, costs, inputs, signal } = derivation;
-  const progress = watch(derivation);
+  const { kernel, inputs, controls, signal } = derivation;
   try {
-    if (signal?.aborted) throw signal.reason;
+    throwIfAborted(signal);
     const backend = backendFor(kernel.family);
-    if (backend.name === 'js' || !fitsCore(derivation)) {
-      try {
-        return portable.derive(costs, inputs, progress.controls);
-      } catch (error) {
-        throw progress.explain(error);
-      }
-    }
+    if (backend.name === 'js' || !fitsCore(derivation)) return derivePortably(derivation);
     const op = toOperation(derivation);
-    inputs.push(op.aad);
     cross(backend, op, false);
-    derivation.controls.onProgress?.(1);
+    controls.onProgress?.(1);
     return op.output;
   } finally {
     for (const input of inputs) input.fill(0);
@@ -73,29 +69,66 @@ export function derive(derivation: Derivation): Uint8Array {
 }
 
 /** As `derive`, without blocking. An abort rejects at once, even if the work cannot be stopped. */
-export function deriveAsync(derivation: Derivation): Promise<Uint8Array> {
-  const { signal } = derivation;
-  const work = workAsync(derivation);
-  if (!signal) return work;
-  return new Promise((resolve, reject) => {
-    const abort = () => reject(signal.reason);
-    signal.addEventListener('abort', abort, { once: true });
-    const deliver = (key: Uint8Array) => (signal.aborted ? key.fill(0) : resolve(key));
-    work.then(deliver, reject).finally(() => signal.removeEventListener('abort', abort));
-  });
-}
-
-async function workAsync(derivation: Derivation): Promise<Uint8Array> {
-  const { portable, costs, inputs, signal } = derivation;
-  const progress = watch(derivation);
+export async function deriveAsync(derivation: Derivation): Promise<Uint8Array> {
+  const { kernel, inputs, controls, signal } = derivation;
   try {
-    if (signal?.aborted) throw signal.reason;
-    return await portable.deriveAsync(costs, inputs, progress.controls).catch((error) => {
-      throw progress.explain(error);
-    });
+    const isPooled = backendFor(kernel.family).name === 'native' && fitsCore(derivation);
+    if (!isPooled) return await deriveInSlices(derivation);
+    const op = toOperation(derivation);
+    await performWhole(op, signal);
+    controls.onProgress?.(1);
+    return op.output;
   } finally {
     for (const input of inputs) input.fill(0);
   }
+}
+
+function derivePortably(derivation: Derivation): Uint8Array {
+  const { controls, rethrow } = watch(derivation);
+  try {
+    return derivation.portable.derive(derivation.costs, derivation.inputs, controls);
+  } catch (error) {
+    return rethrow(error);
+  }
+}
+
+let isSlicing = false;
+const waitingToSlice: Queue = /* @__PURE__ */ new Set();
+
+/** One at a time: several would be no sooner done, and their memory and stalls would add up. */
+async function deriveInSlices(derivation: Derivation): Promise<Uint8Array> {
+  const { portable, costs, inputs, signal } = derivation;
+  const { controls, rethrow } = watch(derivation);
+  const take = () => {
+    const isFree = !isSlicing;
+    isSlicing = true;
+    return isFree;
+  };
+  await waitIn(waitingToSlice, take, signal);
+  try {
+    await pause();
+    throwIfAborted(signal);
+    return await unlessAborted(
+      portable.deriveAsync(costs, inputs, controls).catch(rethrow),
+      signal,
+    );
+  } finally {
+    isSlicing = false;
+    advance(waitingToSlice);
+  }
+}
+
+async function unlessAborted(work: Promise<Uint8Array>, signal: Signal): Promise<Uint8Array> {
+  const waiting: Queue = new Set();
+  let isSettled = false;
+  const settle = (key: unknown) => {
+    if (signal?.aborted && isBytes(key)) key.fill(0);
+    isSettled = true;
+    advance(waiting);
+  };
+  work.then(settle, settle);
+  await waitIn(waiting, () => isSettled, signal);
+  return work;
 }
 
 /**
@@ -104,15 +137,15 @@ async function workAsync(derivation: Derivation): Promise<Uint8Array> {
  */
 function watch({ controls, signal }: Derivation) {
   let isInCallback = false;
-  const onProgress = (fraction: number): void => {
+  function onProgress(fraction: number): void {
     isInCallback = true;
-    if (signal?.aborted) throw signal.reason;
+    throwIfAborted(signal);
     controls.onProgress?.(fraction);
     isInCallback = false;
-  };
-  const explain = (error: unknown): unknown =>
-    error instanceof RangeError && !isInCallback
-      ? codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs')
-      : error;
-  return { controls: { ...controls, onProgress }, explain };
+  }
+  function rethrow(error: unknown): never {
+    if (isInCallback || !(error instanceof RangeError)) throw error;
+    throw codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs');
+  }
+  return { controls: { ...controls, onProgress }, rethrow };
 }

@@ -1,14 +1,14 @@
 // Hashes and HMAC on whichever engine runs them. Here an HMAC is a hash that has a key.
 
-import { nextTick } from '@noble/hashes/utils.js';
 import { EMPTY } from '../base/bytes.js';
-import { codedError } from '../base/errors.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../base/frame.js';
 import { beginPortable, type HashState } from '../portable/hash.js';
 import { performAsync } from './async.js';
+import { wiping } from './copy.js';
 import { DIGEST, HASH, type HashFunction, HMAC } from './families/hash.js';
-import { type Operation, operation } from './operation.js';
+import { type Operation, operation, type Plan } from './operation.js';
 import { perform } from './perform.js';
+import type { Signal } from './queue.js';
 import { backendFor } from './select.js';
 
 export type { HashState };
@@ -20,9 +20,7 @@ const WHOLE = KEY | START | AUTHENTICATE | FINISH;
 /** The room for a key in a frame. The rest of a longer block goes as the nonce. */
 const KEY_ROOM = 64;
 
-/** How much data an asynchronous call captures, and how much the js engine hashes in one turn. */
-const CAPTURED_BYTES = 1 << 20;
-const TURN_BYTES = 1 << 16;
+const PORTABLE_SLICE_BYTES = 16384;
 
 const isPortable = (): boolean => backendFor(HASH).name === 'js';
 
@@ -79,32 +77,36 @@ export async function digestAsync<Output extends Uint8Array>(
   key: Key,
   data: Uint8Array,
   output: Output,
-  signal: AbortSignal | undefined,
+  signal: Signal,
 ): Promise<Output> {
-  if (isPortable()) await digestInTurns(beginPortable(hash.portable, key), data, output, signal);
+  if (isPortable()) await completeInTurns(beginPortable(hash.portable, key), data, output, signal);
   else await withOperation((op) => performAsync(op, signal), hash, key, data, output);
   return output;
 }
 
-async function digestInTurns(
-  state: HashState,
+/** Gives `state` all of `data` and ends it, as an asynchronous operation like any other. */
+export async function completeInTurns(
+  state: Omit<HashState, 'clone'>,
   data: Uint8Array,
   output: Uint8Array,
-  signal: AbortSignal | undefined,
+  signal?: Signal,
 ): Promise<void> {
-  const { length } = data;
-  const source = length > TURN_BYTES && length <= CAPTURED_BYTES ? new Uint8Array(data) : data;
-  try {
-    for (let at = 0; ; await nextTick()) {
-      if (signal?.aborted) throw signal.reason;
-      if (source.length < length) throw codedError('ERR_BUFFER_DETACHED', '"data" is gone');
-      state.update(source.subarray(at, Math.min(at + TURN_BYTES, length)));
-      at += TURN_BYTES;
-      if (at >= length) return state.digestInto(output);
+  function* plan({ input, tag }: Operation): Plan {
+    for (let at = 0; at < input.length; at += PORTABLE_SLICE_BYTES) {
+      state.update(input.subarray(at, at + PORTABLE_SLICE_BYTES));
+      // This does nothing, but a call pauses only between operations.
+      yield wiping(EMPTY);
     }
+    state.digestInto(tag as Uint8Array);
+    return true;
+  }
+  const op = operation({ plan }, WHOLE, EMPTY, EMPTY, data);
+  op.tag = output;
+  op.tagLength = output.length;
+  try {
+    await performAsync(op, signal);
   } finally {
     state.destroy();
-    if (source !== data) source.fill(0);
   }
 }
 

@@ -8,13 +8,21 @@ export const HASHES = Object.entries(BY_NAME);
 /** The function for a name in the published vectors, such as `SHA-256`. */
 export const hashNamed = (name) => BY_NAME[name.replace('SHA-', 'sha')];
 
-/** How often the event loop came round while `promise` was pending. */
+/**
+ * How often other work could run while `promise` was pending: once when the microtasks ran out,
+ * and then on each pass of the event loop. A job on the thread pool may end before the first pass.
+ */
 export async function turnsDuring(promise) {
   let turns = 0;
-  let next = setImmediate(function count() {
+  let isPending = true;
+  function count() {
+    if (!isPending) return;
     turns++;
-    next = setImmediate(count);
+    setImmediate(count);
+  }
+  queueMicrotask(() => process.nextTick(count));
+  await promise.finally(() => {
+    isPending = false;
   });
-  await promise.finally(() => clearImmediate(next));
   return turns;
 }

@@ -14,7 +14,7 @@ import {
   text,
   toHex,
 } from '../../support/bytes.js';
-import { HASHES, hashNamed } from '../../support/hashes.js';
+import { HASHES, hashNamed, turnsDuring } from '../../support/hashes.js';
 import { testVectors } from '../../support/vectors.js';
 
 const WRONG_TYPE = { code: 'ERR_INVALID_ARGUMENT', name: 'TypeError' };
@@ -179,4 +179,45 @@ test('refuses bad arguments', async () => {
   assert.throws(() => sha512(bytes, bytes), WRONG_SIZE);
   assert.throws(() => sha256(detachedBytes(8)), { code: 'ERR_BUFFER_DETACHED' });
   await assert.rejects(hashAsync(sha256, bytes, { output: bytes }), WRONG_TYPE);
+});
+
+describe('async', () => {
+  test('equals sync around each boundary', async () => {
+    const key = random.bytes(100);
+    for (const length of [0, 64, 2049, 65536, 65537, MiB, MiB + 1]) {
+      const data = pool.subarray(1, 1 + length);
+      const results = await Promise.all([hashAsync(sha256, data), hmacAsync(sha512, key, data)]);
+      assertBytes(results[0], expectedHash('sha256', data), `hash of ${length}`);
+      assertBytes(results[1], expectedHmac('sha512', key, data), `HMAC of ${length}`);
+    }
+  });
+
+  test('captures the key, and data of up to 1 MiB', async () => {
+    const [key, data] = [random.bytes(200), pool.slice(0, MiB)];
+    const expected = expectedHmac('sha256', key, data);
+    const pending = hmacAsync(sha256, key, data);
+    key.fill(0);
+    data.fill(0);
+    assertBytes(await pending, expected);
+  });
+
+  test('lets the event loop run', async () => {
+    assert.ok((await turnsDuring(hashAsync(sha512, pool))) > 0);
+  });
+
+  test('rejects when it is aborted', async () => {
+    const reason = new Error('stop');
+    await assert.rejects(hashAsync(sha256, hex(''), { signal: AbortSignal.abort(reason) }), reason);
+    const controller = new AbortController();
+    const pending = hashAsync(sha512, pool, { signal: controller.signal });
+    controller.abort(reason);
+    await assert.rejects(pending, reason);
+  });
+
+  test('rejects when long data is transferred away', async () => {
+    const data = new Uint8Array(64 * MiB);
+    const pending = hashAsync(sha512, data);
+    structuredClone(data.buffer, { transfer: [data.buffer] });
+    await assert.rejects(pending, { code: 'ERR_BUFFER_DETACHED' });
+  });
 });

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { pbkdf2Sync, scryptSync } from 'node:crypto';
 import { describe, test } from 'node:test';
 import { argon2id as nobleArgon2id } from '@noble/hashes/argon2.js';
+import { engine } from 'fleetcipher';
 import { sha256 } from 'fleetcipher/hash';
 import { argon2id, argon2idAsync, pbkdf2, pbkdf2Async, scrypt, scryptAsync } from 'fleetcipher/kdf';
 import { load } from '../../oracles/index.js';
@@ -163,7 +164,8 @@ for (const [name, { forms, oracle, cheap, costly, wrong, excessive }] of Object.
       const pending = deriveAsync(...inputs, { ...costly, asyncTick: 1 });
       assert.deepEqual(inputs, [password, salt]);
       for (const input of inputs) input.fill(0);
-      assert.ok((await turnsDuring(pending)) > 1);
+      // Work in slices begins with a pause, which alone counts for two.
+      assert.ok((await turnsDuring(pending)) > (engine().name === 'native' ? 0 : 2));
       assertBytes(await pending, oracle(password, salt, costly));
     });
 
