@@ -1,5 +1,6 @@
 // The one-shot and incremental shapes of a MAC.
 
+import { BLOCK_BYTES } from '../base/block.js';
 import { EMPTY } from '../base/bytes.js';
 import { codedError, destroyed } from '../base/errors.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../base/frame.js';
@@ -7,8 +8,6 @@ import { type Algorithm, type Kernel, type Operation, operation } from '../engin
 import { perform } from '../engine/perform.js';
 import { checkBytes, checkSized, outputFor } from './check.js';
 import type { Bytes, CMac, IHash2 } from './types.js';
-
-const BLOCK_BYTES = 16;
 
 /** The 16-byte tag of a whole message. */
 export function authenticate(algorithm: Algorithm, key: Uint8Array, message: unknown): Bytes {
@@ -82,7 +81,7 @@ export class Mac implements IHash2 {
     for (let i = start; i < end; i++) this.pending[this.pendingLength++] = data[i];
   }
 
-  private run(steps: number, input: Uint8Array): void {
+  protected run(steps: number, input: Uint8Array): void {
     this.op.steps = steps;
     this.op.input = input;
     perform(this.op);
@@ -95,7 +94,7 @@ export class Mac implements IHash2 {
     this.pending.fill(0);
   }
 
-  private checkOpen(): void {
+  protected checkOpen(): void {
     if (this.destroyed) throw destroyed('hash');
     if (this.finished) throw codedError('ERR_DESTROYED', 'digest() was already called');
   }

@@ -6,7 +6,7 @@
 // ShiftRows is then one rotation of each word, and MixColumns needs none.
 
 import { view } from '../memory.js';
-import { stateWords, subBytes, swapBits, transpose } from './planes.js';
+import { PLANES, rotateRight, stateWords, swapBits, transpose } from './planes.js';
 
 const words = /* @__PURE__ */ stateWords();
 
@@ -34,21 +34,22 @@ export function unpackWide(from: number, to: number): void {
     view.setInt32(to + 4 * i, words[from + 8 * (i & 3) + (i >> 2)], true);
 }
 
-/** SubBytes and ShiftRows. `to` may be `from`. */
-export function subShiftWide(from: number, to: number): void {
-  for (let row = 0; row < 32; row += 8) subBytes(from + row, to + row, row);
+/** Rotates row r right by r times `turn` bits: ShiftRows for 8, and its inverse for 24. */
+export function shiftWide(turn: number): void {
+  for (let i = 8; i < 32; i++) words[PLANES + i] = rotateRight(words[PLANES + i], turn * (i >> 3));
 }
 
 /**
- * MixColumns, and then the XOR of the 32 words at `key`. `to` may be `from` or `key`.
+ * `shiftWide`, MixColumns, and then the XOR of the 32 words at `key`.
  *
  * With sums s[r] = a[r] + a[r + 1], row r becomes 2 s[r] + a[r + 1] + s[r + 2]. Doubling moves each
  * plane up by one, and adds plane 7 into planes 0, 1, 3 and 4, the bits of 0x1b.
  */
-export function mixWide(from: number, key: number, to: number): void {
-  const top0 = words[from + 7] ^ words[from + 15];
-  const top1 = words[from + 15] ^ words[from + 23];
-  const top2 = words[from + 23] ^ words[from + 31];
+export function mixWide(turn: number, key: number): void {
+  const top0 = words[PLANES + 7] ^ rotateRight(words[PLANES + 15], turn);
+  const top1 = rotateRight(words[PLANES + 15], turn) ^ rotateRight(words[PLANES + 23], 2 * turn);
+  const top2 =
+    rotateRight(words[PLANES + 23], 2 * turn) ^ rotateRight(words[PLANES + 31], 3 * turn);
   let doubled0 = 0;
   let doubled1 = 0;
   let doubled2 = 0;
@@ -58,18 +59,18 @@ export function mixWide(from: number, key: number, to: number): void {
       doubled1 ^= top1;
       doubled2 ^= top2;
     }
-    const a0 = words[from + i];
-    const a1 = words[from + i + 8];
-    const a2 = words[from + i + 16];
-    const a3 = words[from + i + 24];
+    const a0 = words[PLANES + i];
+    const a1 = rotateRight(words[PLANES + i + 8], turn);
+    const a2 = rotateRight(words[PLANES + i + 16], 2 * turn);
+    const a3 = rotateRight(words[PLANES + i + 24], 3 * turn);
     const sum0 = a0 ^ a1;
     const sum1 = a1 ^ a2;
     const sum2 = a2 ^ a3;
-    words[to + i] = doubled0 ^ a1 ^ sum2 ^ words[key + i];
-    words[to + i + 8] = doubled1 ^ a0 ^ sum2 ^ words[key + i + 8];
-    words[to + i + 16] = doubled2 ^ a3 ^ sum0 ^ words[key + i + 16];
+    words[PLANES + i] = doubled0 ^ a1 ^ sum2 ^ words[key + i];
+    words[PLANES + i + 8] = doubled1 ^ a0 ^ sum2 ^ words[key + i + 8];
+    words[PLANES + i + 16] = doubled2 ^ a3 ^ sum0 ^ words[key + i + 16];
     // The four sums add up to zero, so the fourth need not be kept.
-    words[to + i + 24] = doubled0 ^ doubled1 ^ doubled2 ^ a2 ^ sum0 ^ words[key + i + 24];
+    words[PLANES + i + 24] = doubled0 ^ doubled1 ^ doubled2 ^ a2 ^ sum0 ^ words[key + i + 24];
     doubled0 = sum0;
     doubled1 = sum1;
     doubled2 = sum2;

@@ -1,0 +1,142 @@
+// The unauthenticated modes of AES: from a call to its job.
+
+import { addTo, copyOf, partOf } from '../base/block.js';
+import { equal } from '../base/bytes.js';
+import { codedError, wrongType, wrongValue } from '../base/errors.js';
+import { DECRYPT, ENCRYPT, FINISH, KEY, START, XOR } from '../base/frame.js';
+import { CTR } from '../engine/families/aes.js';
+import { type Algorithm, type Kernel, operation } from '../engine/operation.js';
+import { perform } from '../engine/perform.js';
+import { paddedTail, paddingLength, withTail } from '../modes/padded.js';
+import { counting, expandForward, wipe } from '../modes/parts.js';
+import { XTS } from '../modes/xts.js';
+import { BAD_PADDING, checkAesKey, checkBlock, checkFlag } from './aes-check.js';
+import { outputFor } from './check.js';
+import { type Call, defineCipher, type Job } from './cipher.js';
+import { keystream } from './keystream.js';
+import type { CipherParams, Keystream } from './types.js';
+
+/** Options for ECB and CBC. */
+export type BlockOpts = {
+  /** Leaves out PKCS#7 padding. The data must then be whole blocks. */
+  disablePadding?: boolean | null;
+};
+
+const WITH_NONCE: CipherParams = { blockSize: 16, nonceLength: 16 };
+
+/** Up to this length, padding a copy of the data costs less than a second call of the engine. */
+const SHORT_BYTES = 1024;
+
+/** The data and the result have one length. */
+function sameLength(algorithm: Algorithm, call: Call): Job {
+  const { key, nonce, data } = call;
+  const step = algorithm === CTR ? XOR : call.isEncrypting ? ENCRYPT : DECRYPT;
+  const output = outputFor(data.length, call.output);
+  return { op: operation(algorithm, KEY | START | step, key, nonce, data, output) };
+}
+
+export function defineStreamMode<Factory>(algorithm: Algorithm): Factory {
+  const prepare = (call: Call): Job => sameLength(algorithm, call);
+  return defineCipher(WITH_NONCE, () => prepare);
+}
+
+function encryptPadded(kernel: Kernel, { key, nonce, data, output }: Call): Job {
+  const whole = data.length - (data.length % 16);
+  const result = outputFor(whole + 16, output);
+  const steps = KEY | START | ENCRYPT;
+  if (whole <= SHORT_BYTES) {
+    result.set(data);
+    result.fill(result.length - data.length, data.length);
+    return { op: operation(kernel, steps, key, nonce, result, result) };
+  }
+  const mode = withTail(kernel, paddedTail(data));
+  const op = operation(mode, steps | FINISH, key, nonce, partOf(data, 0, whole), result);
+  op.tagLength = 16;
+  return { op };
+}
+
+/** Decrypts the last block first, since that gives the length of the result. */
+function decryptPadded(kernel: Kernel, { key, nonce, data, output }: Call): Job {
+  const steps = KEY | START | DECRYPT;
+  const whole = Math.max(0, data.length - 16);
+  const last = copyOf(data, whole, 16);
+  const chain = whole && nonce.length ? copyOf(data, whole - 16, 16) : nonce;
+  if (data.length) perform(operation(kernel, steps, key, chain, last, last));
+  const padding = paddingLength(last);
+  if (!padding) {
+    wipe(last);
+    output?.fill(0, 0, data.length);
+    throw codedError('ERR_PADDING', BAD_PADDING);
+  }
+  const result = outputFor(data.length - padding, output);
+  return {
+    op: operation(kernel, steps, key, nonce, data.subarray(0, whole), partOf(result, 0, whole)),
+    finish() {
+      for (let i = whole; i < result.length; i++) result[i] = last[i - whole];
+      wipe(last);
+      return result;
+    },
+  };
+}
+
+/** ECB, or with a nonce CBC. */
+export function defineBlockMode<Factory>(
+  encryption: Kernel,
+  decryption: Kernel,
+  hasNonce: boolean,
+): Factory {
+  const prepare = (isPadded: boolean) => (call: Call) => {
+    const { isEncrypting, data } = call;
+    if (isPadded && isEncrypting) return encryptPadded(encryption, call);
+    if (data.length % 16) throw wrongValue('data', 'a multiple of 16 bytes', data.length);
+    if (isPadded) return decryptPadded(decryption, call);
+    return sameLength(isEncrypting ? encryption : decryption, call);
+  };
+  const [padded, unpadded] = [prepare(true), prepare(false)];
+  return defineCipher(hasNonce ? WITH_NONCE : { blockSize: 16 }, (options) => {
+    if (options == null) return padded;
+    if (typeof options !== 'object') throw wrongType('options', 'an object of options', options);
+    return checkFlag((options as BlockOpts).disablePadding, 'disablePadding') ? unpadded : padded;
+  });
+}
+
+/** SP 800-38E allows a data unit 2^20 blocks. */
+const XTS_LIMIT = 2 ** 24;
+
+function prepareXts(call: Call): Job {
+  const { key, data } = call;
+  if (data.length < 16) throw wrongValue('data', 'at least 16 bytes', data.length);
+  if (data.length > XTS_LIMIT) {
+    throw codedError('ERR_LIMIT', `"data" expected at most ${XTS_LIMIT} bytes, got ${data.length}`);
+  }
+  if (call.isEncrypting) {
+    const half = key.length / 2;
+    const halves = [copyOf(key, 0, half), copyOf(key, half, half)] as const;
+    const isWeak = equal(...halves);
+    wipe(...halves);
+    if (isWeak) throw wrongValue('key', 'two different halves', 'equal ones');
+  }
+  return sameLength(XTS, call);
+}
+
+export function defineXts<Factory>(): Factory {
+  return defineCipher(WITH_NONCE, () => prepareXts, [32, 64]);
+}
+
+export function counterKeystream(key: Uint8Array, counterBlock: Uint8Array): Keystream {
+  checkAesKey(key);
+  const first = new Uint8Array(checkBlock(counterBlock, 'counterBlock'));
+  const keyed = { key: expandForward(key), steps: 0 };
+  return keystream({
+    // The counter wraps around, and the stream ends before it repeats.
+    length: 16n << 128n,
+    apply(position, input, output) {
+      const counter = first.slice();
+      for (let end = 16, blocks = position >> 4n; blocks > 0; end -= 4, blocks >>= 32n) {
+        addTo(counter, Number(blocks & 0xffffffffn), 0, end);
+      }
+      perform(counting(keyed, counter, input, output));
+    },
+    destroy: () => wipe(keyed.key),
+  });
+}

@@ -1,0 +1,68 @@
+// Key wrapping (RFC 3394) and its padded form (RFC 5649). The tag is the register A, which starts as
+// the nonce, and the data is the 8-byte halves R[1] to R[n].
+
+import { copyOf, partOf } from '../base/block.js';
+import { EMPTY } from '../base/bytes.js';
+import { DECRYPT, ENCRYPT } from '../base/frame.js';
+import { ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/families/aes.js';
+import type { Mode, Operation, Plan } from '../engine/operation.js';
+import { applying, encrypting, wipe } from './parts.js';
+
+/** Unwrapping runs backwards, so it makes its own slices, too short for anyone to slice again. */
+const UNWRAP_SLICE_BYTES = 16384;
+
+function atStep(op: Operation, t: number): Operation {
+  op.counterLow = t >>> 0;
+  op.counterHigh = Math.floor(t / 2 ** 32);
+  return op;
+}
+
+/** One half is wrapped as a single block with A (RFC 5649, section 4.1). */
+function* singleBlock(op: Operation, a: Uint8Array): Generator<Operation, void, boolean> {
+  const block = copyOf(a, 0, 16);
+  block.set(op.input, 8);
+  try {
+    yield op.steps & ENCRYPT
+      ? encrypting(op, block)
+      : applying(ECB_DECRYPT, DECRYPT, op, EMPTY, block, block);
+    for (let i = 0; i < 8; i++) [a[i], op.output[i]] = [block[i], block[8 + i]];
+  } finally {
+    wipe(block);
+  }
+}
+
+export const WRAP: Mode = {
+  tagFirst: true,
+  *plan(op) {
+    const { input, output } = op;
+    const n = input.length / 8;
+    const a = copyOf(op.nonce, 0, 8);
+    if (n === 1) yield* singleBlock(op, a);
+    for (let j = 0; n > 1 && j < 6; j++) {
+      yield atStep(applying(WRAP_PASS, ENCRYPT, op, a, j ? output : input, output, a), n * j + 1);
+    }
+    op.tag?.set(a);
+    return true;
+  },
+};
+
+/** Unwrapping, which `accept` judges by the recovered A and halves. */
+export function unwrap(accept: (a: Uint8Array, halves: Uint8Array) => boolean): Mode {
+  return { tagFirst: true, plan: (op) => unwrapPlan(op, accept) };
+}
+
+function* unwrapPlan(op: Operation, accept: Parameters<typeof unwrap>[0]): Plan {
+  const { input, output } = op;
+  const { length } = input;
+  const a = copyOf(op.tag as Uint8Array, 0, 8);
+  if (length === 8) yield* singleBlock(op, a);
+  for (let j = 5; length > 8 && j >= 0; j--) {
+    for (let end = length; end > 0; end -= UNWRAP_SLICE_BYTES) {
+      const start = Math.max(0, end - UNWRAP_SLICE_BYTES);
+      const to = partOf(output, start, end);
+      const from = j < 5 ? to : partOf(input, start, end);
+      yield atStep(applying(UNWRAP_PASS, DECRYPT, op, a, from, to, a), (length * j + end) / 8);
+    }
+  }
+  return accept(a, output);
+}

@@ -1,0 +1,37 @@
+// PKCS#7 padding (RFC 5652, section 6.3) for ECB and CBC.
+
+import { copyOf } from '../base/block.js';
+import { ENCRYPT } from '../base/frame.js';
+import type { Kernel, Mode } from '../engine/operation.js';
+import { applying } from './parts.js';
+
+/** The bytes after the whole blocks of `data`, padded to a block. */
+export function paddedTail(data: Uint8Array): Uint8Array {
+  const used = data.length % 16;
+  return copyOf(data, data.length - used, 16).fill(16 - used, used);
+}
+
+/** How many bytes of a last block are padding, or 0 if it is not padded. Takes no branch on them. */
+export function paddingLength(block: Uint8Array): number {
+  const length = block[15];
+  let wrong = (16 - length) >> 31;
+  for (let i = 0; i < 16; i++) wrong |= ((i - length) >> 31) & (block[15 - i] ^ length);
+  return length & ~((wrong | -wrong) >> 31);
+}
+
+/** Encrypts whole blocks, and then the padded tail, which it wipes, into the attached tag. */
+export function withTail(kernel: Kernel, tail: Uint8Array): Mode {
+  return {
+    *plan(op) {
+      const { nonce, input, output } = op;
+      try {
+        yield applying(kernel, ENCRYPT, op, nonce, input, output);
+        const chain = nonce.length ? copyOf(output, output.length - 16, 16) : nonce;
+        yield applying(kernel, ENCRYPT, op, chain, tail, op.tag as Uint8Array);
+        return true;
+      } finally {
+        tail.fill(0);
+      }
+    },
+  };
+}
