@@ -26,6 +26,11 @@ mod simd128;
 #[cfg(target_feature = "simd128")]
 pub use super::Simd128 as Baseline;
 
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod absent;
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub use absent::Absent;
+
 use super::Token;
 use bytemuck::{Pod, Zeroable, cast};
 
@@ -161,3 +166,23 @@ macro_rules! with_blocks {
 }
 #[allow(unused_imports)]
 pub(crate) use with_blocks;
+
+/// Runs `$work` with `$isa` bound to the widest token that has AES instructions, if `$cpu` has one.
+#[allow(unused_macros)]
+macro_rules! with_aes_instructions {
+    ($cpu:expr, |$isa:ident| $work:expr) => {{
+        #[cfg(target_arch = "x86_64")]
+        $crate::simd::block::with_aes_instructions!($cpu, $isa, $work, Vaes512, Vaes256, AesAvx, AesNi);
+        #[cfg(target_arch = "aarch64")]
+        $crate::simd::block::with_aes_instructions!($cpu, $isa, $work, ArmAes);
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        $crate::simd::block::with_aes_instructions!($cpu, $isa, $work, Absent);
+    }};
+    ($cpu:expr, $isa:ident, $work:expr, $($token:ident),+) => {
+        $(if let Some($isa) = <$crate::simd::block::$token as $crate::simd::Token>::detect($cpu) {
+            $crate::simd::Token::vectorize($isa, #[inline(always)] || $work)
+        }) else+
+    };
+}
+#[allow(unused_imports)]
+pub(crate) use with_aes_instructions;

@@ -1,0 +1,83 @@
+//! POLYVAL by byte shuffles, for processors that have no carry-less multiplier.
+//!
+//! Row `r` of the table has byte `r` of `H` times each of the 16 nibbles. One shuffle of a row by
+//! the nibbles of a block gives byte `r` of sixteen partial products, and the byte in lane `j`
+//! belongs at position `r + j` of the whole. Every row is loaded for every block, so no address
+//! depends on a secret.
+
+use super::{Multiplier, Polyval, times_x};
+use crate::aes::planes::eight;
+use crate::memory::Input;
+use crate::simd::block::{Baseline, Block, Blocks, Lookup};
+
+type Vector = <Baseline as Blocks>::Vector;
+
+/// For each bit of a nibble, the entries of a row that have it.
+const WITH_BIT: [Block; 4] = [
+    [0, !0, 0, !0, 0, !0, 0, !0, 0, !0, 0, !0, 0, !0, 0, !0],
+    [0, 0, !0, !0, 0, 0, !0, !0, 0, 0, !0, !0, 0, 0, !0, !0],
+    [0, 0, 0, 0, !0, !0, !0, !0, 0, 0, 0, 0, !0, !0, !0, !0],
+    [0, 0, 0, 0, 0, 0, 0, 0, !0, !0, !0, !0, !0, !0, !0, !0],
+];
+
+impl Multiplier for Baseline {
+    /// The first 16 rows are for low nibbles. The others are for high ones, with `H · x⁴` for `H`.
+    #[inline(always)]
+    fn prepare(self, hash: &mut Polyval, mut h: u128, _blocks: usize) {
+        for rows in hash.table.chunks_exact_mut(16) {
+            let mut multiples = [[0; 16]; 4];
+            for multiple in &mut multiples {
+                (*multiple, h) = (h.to_le_bytes(), times_x(h));
+            }
+            for r in 0..16 {
+                let mut row = self.zero();
+                for bit in 0..4 {
+                    let byte = self.broadcast([multiples[bit][r]; 16]);
+                    row = self.xor(row, self.and(byte, self.constant(&WITH_BIT[bit])));
+                }
+                rows[r] = self.first(row);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn absorb(self, hash: &mut Polyval, mut blocks: Input) {
+        let (order, mut sum) = (hash.byte_order(self), self.broadcast(hash.sum));
+        while let Some(block) = blocks.take(16) {
+            let nibbles = self.nibbles(self.xor(sum, self.shuffle(block.read(0), order)));
+            let mut product = [self.zero(); 2];
+            eight!(|r| add_row(self, hash, r, nibbles, &mut product));
+            eight!(|r| add_row(self, hash, 8 + r, nibbles, &mut product));
+            sum = reduce(self, product);
+        }
+        hash.sum = self.first(sum);
+    }
+}
+
+/// Adds row `r` to the high half of the product, and moves all of it down a byte.
+#[inline(always)]
+fn add_row(
+    isa: Baseline,
+    hash: &Polyval,
+    r: usize,
+    nibbles: [Vector; 2],
+    product: &mut [Vector; 2],
+) {
+    let by_low = isa.lookup(isa.broadcast(hash.table[r]), nibbles[0]);
+    let by_high = isa.lookup(isa.broadcast(hash.table[16 + r]), nibbles[1]);
+    let high = isa.xor(product[1], isa.xor(by_low, by_high));
+    *product = [isa.slide(product[0], high), isa.slide(high, isa.zero())];
+}
+
+/// Both steps of the reduction in [`super::carryless`] at once. Multiplying a half by
+/// `x⁶³ + x⁶² + x⁵⁷` gives three shifts to the left, and three to the right in the next half up.
+#[inline(always)]
+fn reduce(isa: Baseline, [low, high]: [Vector; 2]) -> Vector {
+    const HIGH_HALF: Block = (u128::MAX << 64).to_le_bytes();
+    let left = isa.xor(isa.shift_left(low, 63), isa.shift_left(low, 62));
+    let left = isa.turn::<2>(isa.xor(left, isa.shift_left(low, 57)));
+    let multiplier = isa.xor(low, isa.and(left, isa.constant(&HIGH_HALF)));
+    let right = isa.xor(isa.shift_right(multiplier, 1), isa.shift_right(multiplier, 2));
+    let right = isa.xor(right, isa.shift_right(multiplier, 7));
+    isa.xor(isa.xor(isa.xor(high, low), left), right)
+}
