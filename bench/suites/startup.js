@@ -1,28 +1,25 @@
 // What importing the package and sealing one message adds to a process.
 
 import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
 import { median } from '../measure.js';
 
-const USE = 'seal(generateKey(), new Uint8Array(64));';
-const SCRIPTS = {
-  module: `import { generateKey, seal } from 'fleetcipher'; ${USE}`,
-  commonjs: `const { generateKey, seal } = require('fleetcipher'); ${USE}`,
-};
-
-/** @param {string} type @param {string} script @returns {number} milliseconds */
-function time(type, script) {
+/** @param {string} file a program in bench/startup/ @returns {number} milliseconds */
+function time(file) {
+  const path = fileURLToPath(new URL(`../startup/${file}`, import.meta.url));
   const start = performance.now();
-  const { status } = spawnSync(process.execPath, [`--input-type=${type}`], { input: script });
-  if (status !== 0) throw new Error(`failed: ${script}`);
+  const { status } = spawnSync(process.execPath, [path], { stdio: 'inherit' });
+  if (status !== 0) throw new Error(`${file} failed`);
   return performance.now() - start;
 }
 
 /** @type {import('../worker.js').Suite} */
 export default async function* ({ isWanted }) {
-  for (const [type, script] of Object.entries(SCRIPTS)) {
-    const name = `${type === 'module' ? 'import' : 'require'} and first seal`;
+  for (const [how, extension] of Object.entries({ import: 'js', require: 'cjs' })) {
+    const name = `${how} and first seal`;
     if (!isWanted(name)) continue;
-    const value = median(Array.from({ length: 15 }, () => time(type, script) - time(type, '')));
+    const extra = () => time(`seal.${extension}`) - time(`empty.${extension}`);
+    const value = median(Array.from({ length: 15 }, extra));
     yield { name, value, unit: 'ms', floor: 20, goal: 5 };
   }
 }

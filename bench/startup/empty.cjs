@@ -1,0 +1,1 @@
+// The process that the others are measured against.

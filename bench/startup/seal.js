@@ -1,0 +1,3 @@
+import { generateKey, seal } from 'fleetcipher';
+
+seal(generateKey(), new Uint8Array(64));
