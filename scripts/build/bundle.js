@@ -105,6 +105,8 @@ export async function bundle(dist, name, modules) {
       // `exports` hides the names that start this way.
       chunkFileNames: `shared-[name]-[hash].${extension}`,
       minifyInternalExports: false,
+      // Node spends a millisecond or more on each file, so all that the root needs goes in one.
+      codeSplitting: { groups: host.isNode ? [{ name: 'core', test: /api[\\/]seal\.ts$/ }] : [] },
     });
     await build.close();
   }
