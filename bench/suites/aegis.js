@@ -81,6 +81,7 @@ function* rows(context, name, isSealing, size) {
   let checkedTurn = 0;
   const agrees = (/** @type {Uint8Array} */ ours) =>
     data.equals(isSealing ? cipher(checkedTurn++).decrypt(ours) : ours);
+  /** @type {Peer} */
   const other = { ...rival(context, name, isSealing, data), agrees };
 
   const theirs = sodium[`crypto_aead_${name}_${method}`];

@@ -4,7 +4,17 @@ import { ABSORB, DECRYPT, ENCRYPT, KEY_AT, STATE_AT } from '../../base/frame.js'
 import { stateWords } from '../aes/planes.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
-import { DEGREE, END_AT, LANES, LENGTHS, SCRATCH_AT, STATE, TEXT, ZERO_AT } from './memory.js';
+import {
+  DEGREE,
+  END_AT,
+  LANES,
+  LENGTHS,
+  SCRATCH_AT,
+  SCRATCH_BYTES,
+  STATE,
+  TEXT,
+  ZERO_AT,
+} from './memory.js';
 import { addText, readText, sliceText, sumBlocks } from './sliced.js';
 import type { Variant } from './variants.js';
 
@@ -55,7 +65,7 @@ function run(variant: Variant, step: number, start: number, end: number): void {
 }
 
 function clearScratch(): void {
-  bytes.fill(0, SCRATCH_AT, END_AT);
+  bytes.fill(0, SCRATCH_AT, SCRATCH_AT + SCRATCH_BYTES);
 }
 
 function feed(variant: Variant, step: number, at: number, length: number): void {

@@ -10,9 +10,9 @@
 // blocks 0 and 4 of a state, packed: bits 4k to 4k + 3 of each half of word 4h + i are those of
 // state word 16h + 4k + i.
 
-import { stateWords, subBytes } from '../aes/planes.js';
+import { PLANES, stateWords, subBytes } from '../aes/planes.js';
 import { view } from '../memory.js';
-import { ROUND, STATE, TEXT, ZERO_AT } from './memory.js';
+import { STATE, TEXT, ZERO_AT } from './memory.js';
 
 const words = /* @__PURE__ */ stateWords();
 
@@ -73,18 +73,18 @@ export function sumBlocks(start: number, end: number, at: number): void {
 }
 
 /**
- * Adds to each block of the state the AES round of the block before it in `ROUND`, and adds the text
+ * Adds to each block of the state the AES round of the block before it in `PLANES`, and adds the text
  * to blocks 0 and 4.
  *
  * With sums s[r] = a[r] + a[r + 1], MixColumns makes row r into 2 s[r] + a[r + 1] + s[r + 2].
  * Doubling moves each plane up by one, and adds plane 7 into planes 0, 1, 3 and 4.
  */
 export function addRounds(): void {
-  for (let row = 0; row < 32; row += 8) subBytes(ROUND + row, ROUND + row, 0);
-  let a0 = shift0(words[ROUND + 7]);
-  let a1 = shift1(words[ROUND + 15]);
-  let a2 = shift2(words[ROUND + 23]);
-  let a3 = shift3(words[ROUND + 31]);
+  subBytes(4);
+  let a0 = shift0(words[PLANES + 7]);
+  let a1 = shift1(words[PLANES + 15]);
+  let a2 = shift2(words[PLANES + 23]);
+  let a3 = shift3(words[PLANES + 31]);
   const top0 = a0 ^ a1;
   const top1 = a1 ^ a2;
   const top2 = a2 ^ a3;
@@ -97,10 +97,10 @@ export function addRounds(): void {
       doubled1 ^= top1;
       doubled2 ^= top2;
     }
-    a0 = shift0(words[ROUND + i]);
-    a1 = shift1(words[ROUND + 8 + i]);
-    a2 = shift2(words[ROUND + 16 + i]);
-    a3 = shift3(words[ROUND + 24 + i]);
+    a0 = shift0(words[PLANES + i]);
+    a1 = shift1(words[PLANES + 8 + i]);
+    a2 = shift2(words[PLANES + 16 + i]);
+    a3 = shift3(words[PLANES + 24 + i]);
     const upper = words[TEXT + (i & 3)] >> (i & 4);
     const lower = words[TEXT + 4 + (i & 3)] >> (i & 4);
     const sum0 = a0 ^ a1;

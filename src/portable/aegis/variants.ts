@@ -1,9 +1,9 @@
 // The two bodies of AEGIS (RFC 10032), one for each key size, on the state of one lane.
 
 import { NONCE_AT, STATE_AT } from '../../base/frame.js';
-import { stateWords } from '../aes/planes.js';
+import { PLANES, stateWords } from '../aes/planes.js';
 import { bytes, view } from '../memory.js';
-import { ROUND, SCRATCH_AT, STATE, TEXT } from './memory.js';
+import { SCRATCH_AT, STATE, TEXT } from './memory.js';
 import { addRounds, addText, readText } from './sliced.js';
 
 const words = /* @__PURE__ */ stateWords();
@@ -71,10 +71,10 @@ export const aegis128: Variant = {
 
   update() {
     for (let i = 0; i < 8; i++) {
-      words[ROUND + i] = words[STATE + i];
-      words[ROUND + 8 + i] = words[STATE + 8 + i];
-      words[ROUND + 16 + i] = words[STATE + 16 + i];
-      words[ROUND + 24 + i] = words[STATE + 24 + i];
+      words[PLANES + i] = words[STATE + i];
+      words[PLANES + 8 + i] = words[STATE + 8 + i];
+      words[PLANES + 16 + i] = words[STATE + 16 + i];
+      words[PLANES + 24 + i] = words[STATE + 24 + i];
     }
     addRounds();
   },
@@ -130,7 +130,7 @@ export const aegis256: Variant = {
     // S5 takes the place of block 7, which comes before S0.
     for (let i = 0; i < 32; i++) {
       const s = words[STATE + i];
-      words[ROUND + i] = (s & 0x0fffffff) | ((s << 8) & 0xf0000000);
+      words[PLANES + i] = (s & 0x0fffffff) | ((s << 8) & 0xf0000000);
     }
     addRounds();
   },
