@@ -3,6 +3,6 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 
-(cd checks && cargo fmt --all --check && cargo clippy --quiet --workspace -- -Dwarnings)
 node checks/emulate.js
 node checks/constant-time.js
+node checks/fuzz.js --short

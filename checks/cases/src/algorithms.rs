@@ -44,6 +44,17 @@ const AEAD: Algorithm = Algorithm {
 
 const ARX: Algorithm = Algorithm { key_lengths: &[16, 32], options: &[8, 12, 20], ..KEYSTREAM };
 
+const AEGIS_128: Algorithm = Algorithm {
+    family: 5,
+    key_lengths: &[16],
+    nonce_lengths: &[16],
+    tag_lengths: &[16, 32],
+    options: &[1, 2, 4],
+    ..AEAD
+};
+const AEGIS_256: Algorithm =
+    Algorithm { id: 1, key_lengths: &[32], nonce_lengths: &[32], ..AEGIS_128 };
+
 const HASH: Algorithm = Algorithm { family: 6, key_lengths: &[0], ..MAC };
 const HMAC: Algorithm = Algorithm { id: 1, key_lengths: &[0, 32, 64], ..HASH };
 
@@ -57,6 +68,15 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm { name: "salsa", family: 2, id: 0, nonce_lengths: &[8, 24], ..ARX },
     Algorithm { name: "secretbox", family: 2, id: 1, nonce_lengths: &[24], options: &[20], ..AEAD },
     Algorithm { name: "poly1305", family: 3, id: 0, ..MAC },
+
+    Algorithm { name: "aegis128l", options: &[1], ..AEGIS_128 },
+    Algorithm { name: "aegis128x2", options: &[2], ..AEGIS_128 },
+    Algorithm { name: "aegis128x4", options: &[4], ..AEGIS_128 },
+    Algorithm { name: "aegis128-mac", id: 2, seal: MAC.seal, open: MAC.open, ..AEGIS_128 },
+    Algorithm { name: "aegis256", options: &[1], ..AEGIS_256 },
+    Algorithm { name: "aegis256x2", options: &[2], ..AEGIS_256 },
+    Algorithm { name: "aegis256x4", options: &[4], ..AEGIS_256 },
+    Algorithm { name: "aegis256-mac", id: 3, seal: MAC.seal, open: MAC.open, ..AEGIS_256 },
 
     Algorithm { name: "sha1", options: &[0], tag_lengths: &[20], ..HASH },
     Algorithm { name: "sha256", options: &[2], tag_lengths: &[32], ..HASH },

@@ -143,18 +143,10 @@ impl<'a> Caller<'a> {
         let tag = &mut self.tag[..message.tag_length];
         let copied = if route.place == Place::Window { length } else { 0 };
         frame.header = Header {
-            family: message.algorithm.family,
-            algorithm: message.algorithm.id,
-            steps,
             level: self.target.level(),
-            key_length: if steps & KEY != 0 { message.key.len() as u32 } else { 0 },
-            nonce_length: message.nonce_length as u32,
-            option: message.option,
-            counter: bytemuck::cast(message.counter),
             data_length: copied as u32,
-            tag_length: tag.len() as u32,
             aad_length: aad.len() as u32,
-            ..Header::default()
+            ..message.header(steps)
         };
         frame.key[..message.key.len()].copy_from_slice(message.key);
         frame.nonce = message.nonce;

@@ -3,6 +3,7 @@
 
 use crate::{Algorithm, Choices};
 use core::fmt;
+use fleetcipher_core::frame::{Header, step};
 
 pub const MAX_DATA_BYTES: usize = 8192;
 
@@ -87,6 +88,21 @@ impl<'a> Message<'a> {
             tag_length,
             forged_tag: (tag_length > 0 && choices.below(3) == 0)
                 .then(|| filler.counter_block(choices, tag_length)),
+        }
+    }
+
+    /// The header of a call, but for its level and the lengths of its data and associated data.
+    pub fn header(&self, steps: u32) -> Header {
+        Header {
+            family: self.algorithm.family,
+            algorithm: self.algorithm.id,
+            steps,
+            key_length: if steps & step::KEY != 0 { self.key.len() as u32 } else { 0 },
+            nonce_length: self.nonce_length as u32,
+            option: self.option,
+            counter: bytemuck::cast(self.counter),
+            tag_length: self.tag_length as u32,
+            ..Header::default()
         }
     }
 

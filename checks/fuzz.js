@@ -1,0 +1,99 @@
+// Fuzzes the core with libFuzzer, and the addon's arguments and the parsers with fast-check.
+//
+//   node checks/fuzz.js [--seconds EACH] [--target NAME]...   a long run from a new seed
+//   node checks/fuzz.js --short                               a fixed number of runs from one seed
+//
+// `fuzz/` is laid out for cargo-fuzz. This passes the same flags to cargo, so that it need not be
+// installed. An input that fails is saved under target/checks; those in `fuzz/found/` are replayed.
+
+import { execFileSync, spawnSync } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { root } from '../scripts/build/paths.js';
+import { conclude, report } from './support/report.js';
+import { buildFolder, checksFolder } from './support/runner.js';
+
+/** The libFuzzer targets, with the runs that `--short` gives each. @type {Record<string, number>} */
+const RUST_TARGETS = { compare: 4000, frames: 40000 };
+/** These are also tests, and as such get their short run. */
+const PROPERTIES = ['addon', 'parsers'];
+
+const { values: options } = parseArgs({
+  options: {
+    short: { type: 'boolean', default: false },
+    seconds: { type: 'string', default: '60' },
+    target: { type: 'string', multiple: true },
+  },
+});
+const targets = options.target ?? [
+  ...Object.keys(RUST_TARGETS),
+  ...(options.short ? [] : PROPERTIES),
+];
+const seed = options.short ? 1 : randomInt(2, 2 ** 31);
+
+/** @param {string} name @returns {string} the path of the program */
+function build(name) {
+  const host = execFileSync('rustc', ['--print', 'host-tuple'], { encoding: 'utf8' }).trim();
+  const coverage = ['level=4', 'inline-8bit-counters', 'pc-table', 'trace-compares'];
+  const flags = coverage.map((flag) => `-Cllvm-args=-sanitizer-coverage-${flag}`);
+  // Naming the target keeps these flags away from build scripts.
+  const args = ['build', '--quiet', '--profile', 'fuzz', '--target', host, '--bin', name];
+  execFileSync('cargo', [...args, '-p', 'fleetcipher-fuzz', '--target-dir', buildFolder], {
+    cwd: checksFolder,
+    env: { ...process.env, RUSTFLAGS: ['-Cpasses=sancov-module', ...flags].join(' ') },
+    stdio: 'inherit',
+  });
+  return join(buildFolder, host, 'fuzz', name);
+}
+
+/** @param {string} name */
+function fuzzCore(name) {
+  const program = build(name);
+  /** @param {string[]} args @param {NodeJS.ProcessEnv} [env] */
+  const fuzz = (args, env) =>
+    spawnSync(program, ['-max_len=1024', '-len_control=0', '-timeout=60', ...args], {
+      env: { ...process.env, ...env },
+      encoding: 'utf8',
+      maxBuffer: 2 ** 30,
+    });
+
+  const found = join(checksFolder, 'fuzz', 'found', name);
+  const corpus = join(buildFolder, 'corpus', name);
+  mkdirSync(corpus, { recursive: true });
+  const extent = options.short
+    ? [`-runs=${RUST_TARGETS[name]}`]
+    : [`-max_total_time=${options.seconds}`, corpus];
+  const { status, stderr } = fuzz([`-seed=${seed}`, `-artifact_prefix=${buildFolder}/`, ...extent]);
+  const summary = stderr.match(/^#(\d+)\s+DONE\s+cov: (\d+)/m);
+  report(
+    status === 0,
+    `${name}, seed ${seed}: ${summary ? `${summary[1]} runs, ${summary[2]} edges` : stderr.slice(-2500)}`,
+  );
+  if (existsSync(found)) {
+    report(fuzz(['-runs=0', found]).status === 0, `${name}: the inputs that once failed`);
+  }
+
+  const artifact = `-exact_artifact_path=${join(buildFolder, 'control')}`;
+  const control = fuzz(['-seed=1', '-runs=1000000', artifact], { FUZZ_CONTROL: '1' });
+  report(/differs on|is out of range/.test(control.stderr), `${name}, control: the fault is found`);
+}
+
+/** @param {string} name */
+function fuzzProperties(name) {
+  const { status, stdout } = spawnSync(process.execPath, [`test/host/fuzz/${name}.test.js`], {
+    cwd: root,
+    env: { ...process.env, FUZZ_SEED: String(seed), FUZZ_SECONDS: options.seconds },
+    encoding: 'utf8',
+  });
+  const runs = [...stdout.matchAll(/(\d+) runs$/gm)].reduce((sum, match) => sum + +match[1], 0);
+  report(status === 0, `${name}, seed ${seed}: ${status === 0 ? `${runs} runs` : stdout}`);
+}
+
+for (const name of targets) {
+  if (name in RUST_TARGETS) fuzzCore(name);
+  else if (PROPERTIES.includes(name)) fuzzProperties(name);
+  else throw new Error(`there is no target ${name}`);
+}
+conclude();
