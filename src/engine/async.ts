@@ -1,16 +1,16 @@
 // What an asynchronous call promises: which arguments it captures, and when it writes the output.
 
 import { pool } from '#native';
-import { isShifted, overlaps, viewOf } from '../base/bytes.js';
+import { isShifted, overlaps } from '../base/bytes.js';
 import { bufferDetached } from '../base/errors.js';
 import { AUTHENTICATE, DECRYPT, FINISH, VERIFY, WRITES } from '../base/frame.js';
-import { admitted, capture, release } from './admission.js';
-import { copying, wiping } from './copy.js';
-import { dataLength, detached, type Operation, type Plan } from './operation.js';
-import { followAsync, isNative } from './paced.js';
+import { capture } from './capture.js';
+import { overwrite } from './copy.js';
+import { dataLength, detached, type Operation } from './operation.js';
+import { isNative, performPaced } from './paced.js';
 import { perform } from './perform.js';
-import { type Signal, throwIfAborted } from './queue.js';
 import { isShared } from './shared.js';
+import { type Signal, throwIfAborted } from './signal.js';
 
 /** Every engine is done with this much before a pause could help. */
 const INLINE_BYTES = 2048;
@@ -20,6 +20,8 @@ const CAPTURE_BYTES = 2 ** 20;
 const CAPTURED_LIMIT = 2 ** 26;
 
 let capturedBytes = 0;
+/** Without threads nothing is gained by overlap, so calls with longer data go one at a time. */
+let lastLongCall: Promise<unknown> | undefined;
 
 /**
  * As `perform`, without blocking. It captures the key, the nonce, the AAD and short data before it
@@ -45,79 +47,75 @@ function isOneJob(op: Operation): boolean {
 }
 
 async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Promise<boolean> {
-  const { steps } = op;
-  const given = detached(op);
-  const own = capture(given);
-  const inputLength = given.input.length;
-  const outputLength = given.output.length;
-  const fullLength = op.output.length;
-  // Views of a fixed length do not follow a buffer that is resized. They go empty if it shrinks.
-  const input = viewOf(given.input, 0, inputLength);
-  const output = viewOf(given.output, 0, outputLength);
-
-  const isAtomic = pool && isOneJob(given);
-  const isInPlace = isShared(input) && isShared(output) && !isShifted(input, output);
-  // An abort must not leave the input half overwritten.
-  const isPrivate =
-    isCaptured || (steps & (DECRYPT | VERIFY) && !isInPlace) || (signal && overlaps(input, output));
-  /** Where the result is built. */
-  let work = output;
+  const own = detached(op);
+  const { steps, input, output, tag } = own;
+  const copies = capture(own);
+  const inputLength = input.length;
+  const outputLength = output.length;
+  const [givenInput, givenOutput] = [op.input.length, op.output.length];
 
   function check(): void {
-    const isInputGone = !isCaptured && input.length < inputLength;
-    if (isInputGone || op.output.length < fullLength) throw bufferDetached();
+    const isInputGone = !isCaptured && op.input.length !== givenInput;
+    if (isInputGone || op.output.length !== givenOutput) throw bufferDetached();
     throwIfAborted(signal);
   }
 
-  function* plan(): Plan {
-    if (isPrivate && !isAtomic && !(op.isOutputNew && outputLength >= inputLength)) {
-      work = new Uint8Array(Math.max(inputLength, outputLength));
-    }
-    // Two passes over the data must see the same bytes, so the input is read only once.
-    const isReadTwice = steps & WRITES && (op.algorithm.plan ? own.tag : steps & AUTHENTICATE);
-    const isMoved = isCaptured || isShifted(input, work) || (isReadTwice && !isShared(input));
-    own.input = isMoved && !isAtomic ? work.subarray(0, inputLength) : input;
-    if (isCaptured) work.set(input);
-    else if (own.input !== input) yield copying(input, work);
-
-    const planned = work.subarray(0, outputLength);
-    own.output = planned;
-    if (!(yield own)) return false;
-
-    // From here on, stopping would do more harm than finishing.
-    signal = undefined;
-    const isReplaced = own.output.buffer !== work.buffer;
-    if (work !== output && !isReplaced) yield copying(own.output, output);
-    check();
-    if (steps & FINISH) given.tag?.set(own.tag as Uint8Array);
-    if (own.output !== planned) {
-      op.output = isReplaced ? own.output : output.subarray(0, own.output.length);
-    }
-    return true;
-  }
-
-  function* cleanUp(isOutputSpoilt: unknown): Plan {
-    if (work !== output) yield wiping(work);
-    return !isOutputSpoilt || (yield wiping(output));
-  }
-
   async function run(): Promise<boolean> {
-    let isAuthentic: boolean | undefined;
+    check();
+    const needsCare = !(pool && isOneJob(own));
+    const isInPlace = isShared(input) && isShared(output) && !isShifted(input, output);
+    // Nobody may see plaintext before its tag, and an abort must not spoil the input.
+    const isPrivate =
+      (isCaptured ||
+        (steps & (DECRYPT | VERIFY) && !isInPlace) ||
+        (signal && overlaps(input, output))) &&
+      !(op.isOutputNew && outputLength >= inputLength);
+    /** Where the result is built. */
+    const work =
+      needsCare && isPrivate ? new Uint8Array(Math.max(inputLength, outputLength)) : output;
+    // Two passes over the data must see the same bytes.
+    const isReadTwice = steps & WRITES && (op.algorithm.plan ? tag : steps & AUTHENTICATE);
+    let isOutputSpoilt: unknown = needsCare && work === output;
     try {
-      isAuthentic = await followAsync(plan(), check, signal);
+      if (needsCare && (isCaptured || isShifted(input, work) || (isReadTwice && !isInPlace))) {
+        own.input = work.subarray(0, inputLength);
+        await overwrite(work, input, check);
+      }
+      own.output = work.subarray(0, outputLength);
+      const isAuthentic = await performPaced(own, check, signal);
+      // From here on, stopping would do more harm than finishing.
+      signal = undefined;
+      check();
+      isOutputSpoilt = !isAuthentic && steps & DECRYPT;
+      if (isAuthentic) await deliver(work);
       return isAuthentic;
     } catch (error) {
       check();
       throw error;
     } finally {
-      const isStopped = isAuthentic === undefined && work === output && !isAtomic;
-      await followAsync(cleanUp(isStopped || (isAuthentic === false && steps & DECRYPT)));
+      if (work !== output) await overwrite(work);
+      if (isOutputSpoilt) await overwrite(output);
     }
   }
 
+  /** A plan may have left a shorter result in `work`, or one in new memory. */
+  async function deliver(work: Uint8Array): Promise<void> {
+    const result = own.output;
+    const isElsewhere = result.buffer !== work.buffer;
+    if (work !== output && !isElsewhere) await overwrite(output, result, check);
+    check();
+    if (steps & FINISH) tag?.set(own.tag as Uint8Array);
+    if (isElsewhere) op.output = result;
+    else if (result.length < outputLength) op.output = output.subarray(0, result.length);
+  }
+
   try {
-    return await (isCaptured ? run() : admitted(run, signal));
+    if (isCaptured) return await run();
+    if (pool) return await pool.admitted(run, signal);
+    const call = lastLongCall ? lastLongCall.then(run, run) : run();
+    lastLongCall = call;
+    return await call;
   } finally {
-    release(own);
+    for (const copy of copies) copy.fill(0);
   }
 }

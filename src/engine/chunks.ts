@@ -3,11 +3,11 @@
 
 import { pool } from '#native';
 import { KEY } from '../base/frame.js';
-import { wiping } from './copy.js';
-import { type Algorithm, type Operation, operation } from './operation.js';
-import { followAsync, isNative } from './paced.js';
+import { overwrite } from './copy.js';
+import { type Algorithm, dataLength, type Operation, operation } from './operation.js';
+import { isNative, performPaced } from './paced.js';
 import { expandKey } from './perform.js';
-import { type Signal, throwIfAborted } from './queue.js';
+import { type Signal, throwIfAborted } from './signal.js';
 
 const TAG_BYTES = 16;
 
@@ -86,19 +86,6 @@ async function runChunks(
   }
 
   let done = 0;
-
-  function* oneByOne(): Generator<Operation, void, boolean> {
-    for (; done < count; done++) {
-      const op = over(done, done + 1);
-      op.nonce = nonceOf(baseNonce, counterEnd, first + done);
-      if (op.input.length < inputStride - chunkLength || !(yield op)) return;
-    }
-  }
-
-  function* wipeRest(): Generator<Operation, void, boolean> {
-    yield wiping(output.subarray(done * outputStride));
-  }
-
   try {
     const all = over(0, count);
     if (pool && isNative(all) && !pool.isShort(all)) {
@@ -108,13 +95,17 @@ async function runChunks(
         done += await pool.performChunks(over(done, end), cipher, first + done, signal);
       }
     } else {
-      await followAsync(oneByOne(), check, signal);
+      for (; done < count; done++) {
+        const op = over(done, done + 1);
+        op.nonce = nonceOf(baseNonce, counterEnd, first + done);
+        if (dataLength(op) < 0 || !(await performPaced(op, check, signal))) break;
+      }
     }
     return done;
   } finally {
     key.fill(0);
     baseNonce.fill(0);
-    if (done < count) await followAsync(wipeRest());
+    if (done < count) await overwrite(output.subarray(done * outputStride));
   }
 }
 

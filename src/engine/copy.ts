@@ -1,30 +1,25 @@
-// Copies and wipes as operations, so that an asynchronous call can pause in a long one.
+// Copies and wipes that leave the event loop free.
 
-import { EMPTY } from '../base/bytes.js';
-import { type Operation, operation, type Plan } from './operation.js';
+import { isTurnOver, pause } from './turns.js';
 
-const SLICE_BYTES = 262144;
+const SLICE_BYTES = 2 ** 20;
 
-/** Does `to.set(from)`. The two may overlap in any way. */
-export function copying(from: Uint8Array | undefined, to: Uint8Array): Operation {
-  return operation({ plan: () => write(from, to) }, 0, EMPTY);
-}
-
-/** Does `bytes.fill(0)`, unless their buffer is gone. */
-export function wiping(bytes: Uint8Array): Operation {
-  return copying(undefined, bytes);
-}
-
-function* write(from: Uint8Array | undefined, to: Uint8Array): Plan {
+/**
+ * Does `to.set(from)` whatever their overlap, or without `from`, `to.fill(0)`. The first slice is
+ * done before it returns. If a buffer goes away it stops, which is for the caller to notice.
+ */
+export async function overwrite(
+  to: Uint8Array,
+  from?: Uint8Array,
+  check?: () => void,
+): Promise<void> {
   const { length } = from ?? to;
-  const isBackward = from && from.byteOffset < to.byteOffset;
-  for (let done = 0; done < length && to.length; done += SLICE_BYTES) {
-    const start = isBackward ? Math.max(length - done - SLICE_BYTES, 0) : done;
-    const end = isBackward ? length - done : done + SLICE_BYTES;
-    if (from) to.set(from.subarray(start, end), start);
-    else to.fill(0, start, end);
-    // This does nothing, but a call pauses only between operations.
-    if (length > SLICE_BYTES) yield wiping(EMPTY);
+  for (let done = 0; done < length; done += SLICE_BYTES) {
+    if (done && isTurnOver()) await pause();
+    check?.();
+    const size = Math.min(SLICE_BYTES, length - done);
+    const at = from && from.byteOffset < to.byteOffset ? length - done - size : done;
+    if (from) to.set(from.subarray(at, at + size), at);
+    else if (to.length) to.fill(0, at, at + size);
   }
-  return true;
 }

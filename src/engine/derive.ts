@@ -7,8 +7,9 @@ import { KEY, WINDOW_ROOM, XOR } from '../base/frame.js';
 import type { Controls, PortableKdf } from '../portable/kdf.js';
 import { cross } from './bridge.js';
 import { type Kernel, type Operation, operation } from './operation.js';
-import { advance, type Queue, type Signal, throwIfAborted, waitIn } from './queue.js';
+import { advance, type Queue, waitIn } from './queue.js';
 import { backendFor } from './select.js';
+import { type Signal, throwIfAborted } from './signal.js';
 import { pause } from './turns.js';
 import { performWhole } from './whole.js';
 

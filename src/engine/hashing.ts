@@ -4,12 +4,12 @@ import { EMPTY } from '../base/bytes.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../base/frame.js';
 import { beginPortable, type HashState } from '../portable/hash.js';
 import { performAsync } from './async.js';
-import { wiping } from './copy.js';
 import { DIGEST, HASH, type HashFunction, HMAC } from './families/hash.js';
 import { type Operation, operation, type Plan } from './operation.js';
+import { idle } from './paced.js';
 import { perform } from './perform.js';
-import type { Signal } from './queue.js';
 import { backendFor } from './select.js';
+import type { Signal } from './signal.js';
 
 export type { HashState };
 
@@ -94,8 +94,7 @@ export async function completeInTurns(
   function* plan({ input, tag }: Operation): Plan {
     for (let at = 0; at < input.length; at += PORTABLE_SLICE_BYTES) {
       state.update(input.subarray(at, at + PORTABLE_SLICE_BYTES));
-      // This does nothing, but a call pauses only between operations.
-      yield wiping(EMPTY);
+      yield idle();
     }
     state.digestInto(tag as Uint8Array);
     return true;

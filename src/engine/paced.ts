@@ -1,10 +1,9 @@
-// Follows a plan as `follow` does, without holding up the event loop.
-
 import { pool } from '#native';
-import { dataLength, detached, type Operation } from './operation.js';
+import { EMPTY } from '../base/bytes.js';
+import { detached, type Operation, operation, type Plan } from './operation.js';
 import { perform } from './perform.js';
-import type { Signal } from './queue.js';
 import { backendFor } from './select.js';
+import type { Signal } from './signal.js';
 import { inSlices, unshift } from './slices.js';
 import { isTurnOver, pause } from './turns.js';
 
@@ -16,42 +15,43 @@ export function isNative({ algorithm }: Operation): boolean {
 }
 
 /**
- * `check` runs before each operation, and stops the plan by throwing. `signal` only cuts short the
- * wait for a job.
+ * Runs `op` in jobs or in slices, straight from its input to its output. `check` comes before each
+ * and stops the work by throwing. `signal` only cuts short the wait for a job.
  */
-export async function followAsync<Result>(
-  plan: Generator<Operation, Result, boolean>,
-  check?: () => void,
-  signal?: Signal,
-): Promise<Result> {
+export async function performPaced(
+  op: Operation,
+  check: () => void,
+  signal: Signal,
+): Promise<boolean> {
+  const { algorithm } = op;
+  const isPooled = pool && isNative(op) && !pool.isShort(op);
+  if (!isPooled && isTurnOver()) await pause();
+  check();
+  if (pool && isPooled && pool.fits(op)) return pool.perform(op, signal);
+  if (!algorithm.plan && op.input.length + op.aad.length <= SLICE_BYTES) return perform(op);
+
+  const long = detached(op);
+  const { output } = long;
+  const plan = algorithm.plan
+    ? algorithm.plan(unshift(long))
+    : inSlices(long, pool && isPooled ? pool.sliceBytes(op) : SLICE_BYTES);
   try {
     let next = plan.next();
-    while (!next.done) {
-      const op = next.value;
-      const { algorithm } = op;
-      const isPooled = pool && isNative(op) && !pool.isShort(op);
-      if (!isPooled && isTurnOver()) await pause();
-      check?.();
-
-      let isAuthentic: boolean;
-      if (pool && isPooled && pool.fits(op)) {
-        isAuthentic = await pool.perform(op, signal);
-      } else if (algorithm.plan || dataLength(op) + op.aad.length > SLICE_BYTES) {
-        const long = detached(op);
-        const { output } = long;
-        const inner = algorithm.plan
-          ? algorithm.plan(unshift(long))
-          : inSlices(long, pool && isPooled ? pool.sliceBytes(op) : SLICE_BYTES);
-        isAuthentic = await followAsync(inner, check, signal);
-        op.key = long.key;
-        if (long.output !== output) op.output = long.output;
-      } else {
-        isAuthentic = perform(op);
-      }
-      next = plan.next(isAuthentic);
-    }
+    while (!next.done) next = plan.next(await performPaced(next.value, check, signal));
+    op.key = long.key;
+    if (long.output !== output) op.output = long.output;
     return next.value;
   } finally {
-    plan.return(undefined as never);
+    plan.return(false);
   }
+}
+
+function* nothing(): Plan {
+  yield* [];
+  return true;
+}
+
+/** Does nothing. A plan that works by itself yields it, since calls pause only at operations. */
+export function idle(): Operation {
+  return operation({ plan: nothing }, 0, EMPTY);
 }

@@ -19,10 +19,12 @@ import {
   WINDOW_ROOM,
 } from '../base/frame.js';
 import { allowedLevel, loadAddon } from './addon.js';
+import { admitted } from './admission.js';
 import { readResult, writeHeader } from './header.js';
 import { dataLength, detached, type Operation } from './operation.js';
-import { advance, type Queue, type Signal, throwIfAborted, waitIn } from './queue.js';
+import { advance, type Queue, unlessAborted, waitIn } from './queue.js';
 import { isShared } from './shared.js';
+import { type Signal, throwIfAborted } from './signal.js';
 import { threadLimit } from './threads.js';
 
 /** Up to this length, the cipher takes about as long as the trip to a thread and back. */
@@ -123,6 +125,7 @@ function vacate(slot: number): void {
 
 /** Starts the job in `slot`, if there is a thread for it, and gives the promise of its end. */
 function tryStart(slot: number): Promise<void> | undefined {
+  if (running >= threadLimit()) return undefined;
   // The addon counts the jobs of all Workers against the limit. Each may still have one job, since
   // nothing would wake it when another's ends.
   const ended = loadAddon().start(slot, running > 0 ? threadLimit() : NO_LIMIT);
@@ -133,17 +136,6 @@ function tryStart(slot: number): Promise<void> | undefined {
     // Before this job's output is copied, so that its thread does not wait for that.
     advance(waitingForThread);
   });
-}
-
-/** Settles when `ended` does, or else as soon as `signal` aborts. */
-function unlessAborted(ended: Promise<void>, signal: AbortSignal): Promise<void> {
-  const queue: Queue = new Set();
-  let hasEnded = false;
-  ended.then(() => {
-    hasEnded = true;
-    advance(queue);
-  });
-  return waitIn(queue, () => hasEnded, signal);
 }
 
 async function runJob(op: Operation, layout: ChunkLayout, signal: Signal): Promise<number> {
@@ -161,7 +153,7 @@ async function runJob(op: Operation, layout: ChunkLayout, signal: Signal): Promi
     load(slot, op, layout);
     if (waitingForThread.size > 0 || !start()) await waitIn(waitingForThread, start, signal);
     // A job cannot be stopped. One that has only copies can be left to itself.
-    await (signal && isCopied ? unlessAborted(ended as Promise<void>, signal) : ended);
+    await unlessAborted(ended as Promise<void>, isCopied ? signal : undefined);
     ended = undefined;
     if (op.output.length < outputLength || op.tag?.length !== tagLength) throw bufferDetached();
     return unload(slot, op);
@@ -200,7 +192,7 @@ export const pool = {
   fits: (op: Operation): boolean =>
     dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM,
   sliceBytes,
-  threads: threadLimit,
+  admitted,
   perform,
   performChunks,
 };

@@ -1,11 +1,6 @@
 // Waiting in line, and leaving the line when a signal aborts.
 
-export type Signal = AbortSignal | undefined;
-
-/** As the signal's own method, which React Native lacks. */
-export function throwIfAborted(signal: Signal): void {
-  if (signal?.aborted) throw signal.reason;
-}
+import type { Signal } from './signal.js';
 
 /** A waiter leaves its queue if it can, and tells whether it did. */
 type Waiter = () => boolean;
@@ -41,4 +36,17 @@ export function waitIn(queue: Queue, attempt: () => boolean, signal: Signal): Pr
     queue.add(waiter);
     if (queue.size === 1 || signal?.aborted) waiter();
   });
+}
+
+/** Settles as `work` does, or else as soon as `signal` aborts. */
+export function unlessAborted<Result>(work: Promise<Result>, signal: Signal): Promise<Result> {
+  if (!signal) return work;
+  const queue: Queue = new Set();
+  let isSettled = false;
+  const settle = () => {
+    isSettled = true;
+    advance(queue);
+  };
+  work.then(settle, settle);
+  return waitIn(queue, () => isSettled, signal).then(() => work);
 }

@@ -19,14 +19,15 @@ export function isTurnOver(): boolean {
 
 /** Lets the event loop, and the calls that paused earlier, have their turns. */
 export function pause(): Promise<void> {
-  lastInLine = takeTurnAfter(lastInLine);
+  lastInLine = Promise.resolve(lastInLine)
+    .then(() => new Promise(immediate ?? message))
+    // A host may lack either way, or have a stand-in that throws. With neither, it has no loop.
+    .catch(() => new Promise((resume) => setTimeout(resume)))
+    .then(startTurn, startTurn);
   return lastInLine;
 }
 
-async function takeTurnAfter(previous: Promise<void> | undefined): Promise<void> {
-  await previous;
-  // A host may lack either way, or have a stand-in that throws. With neither it has no loop.
-  await new Promise<unknown>(immediate ?? message).catch(() => new Promise(timer).catch(() => {}));
+function startTurn(): void {
   endsAt = Date.now() + TURN_MILLISECONDS;
   operationsLeft = TURN_OPERATIONS;
 }
@@ -37,8 +38,4 @@ function message(resume: (value?: unknown) => void): void {
   // An open port would keep the process alive.
   port1.onmessage = () => resume(port1.close());
   port2.postMessage(0);
-}
-
-function timer(resume: (value?: unknown) => void): void {
-  setTimeout(resume);
 }

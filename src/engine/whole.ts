@@ -1,9 +1,9 @@
 import { pool } from '#native';
-import { admitted, capture, release } from './admission.js';
+import { capture } from './capture.js';
 import type { Operation } from './operation.js';
 import { isNative } from './paced.js';
 import { perform } from './perform.js';
-import { type Signal, throwIfAborted } from './queue.js';
+import { type Signal, throwIfAborted } from './signal.js';
 
 /**
  * Runs a kernel's operation that cannot be sliced, however long it takes, as one job. It captures
@@ -12,13 +12,13 @@ import { type Signal, throwIfAborted } from './queue.js';
 export async function performWhole(op: Operation, signal?: Signal): Promise<boolean> {
   throwIfAborted(signal);
   if (!pool || !isNative(op)) return perform(op);
-  const own = capture(op);
-  own.input = new Uint8Array(op.input);
-  own.tag = op.tag;
+  const own = { ...op, input: new Uint8Array(op.input) };
+  const copies = [own.input, ...capture(own)];
   try {
-    return await admitted(() => pool.perform(own, signal), signal);
+    const isAuthentic = await pool.admitted(() => pool.perform(own, signal), signal);
+    if (own.tag) op.tag?.set(own.tag);
+    return isAuthentic;
   } finally {
-    own.input.fill(0);
-    release({ ...own, tag: undefined });
+    for (const copy of copies) copy.fill(0);
   }
 }
