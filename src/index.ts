@@ -1,12 +1,12 @@
 /** The short way in: make a key, seal, open. @module */
 
+import { backendFor, skippedFor } from '#select';
 import { signalOf } from './api/check.js';
 import { complete, completeAsync } from './api/message.js';
 import { randomBytes } from './api/random.js';
 import { prepareOpen, prepareSeal, SEAL } from './api/seal.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
 import { CHACHA } from './engine/families/chacha.js';
-import { backendFor } from './engine/select.js';
 
 export type { AsyncOptions, Bytes } from './api/types.js';
 export type { CodedError, ErrorCode } from './base/errors.js';
@@ -77,5 +77,5 @@ export interface EngineInfo {
  */
 export function engine(): EngineInfo {
   const { name, isa } = backendFor(CHACHA);
-  return { name, isa, skipped: [...(CHACHA.skipped ?? [])] };
+  return { name, isa, skipped: skippedFor(CHACHA) };
 }

@@ -8,6 +8,7 @@ import { manifest, root } from './paths.js';
 
 /**
  * @typedef {object} Host
+ * @property {string} condition what chooses its source files in package.json's `imports`
  * @property {boolean} isNode whether it has Node's modules and can load an addon
  * @property {'inline' | 'file' | 'none'} wasm
  * @property {('es' | 'cjs')[]} formats
@@ -15,11 +16,11 @@ import { manifest, root } from './paths.js';
 
 /** @type {Record<string, Host>} */
 export const HOSTS = {
-  node: { isNode: true, wasm: 'inline', formats: ['es', 'cjs'] },
-  web: { isNode: false, wasm: 'inline', formats: ['es', 'cjs'] },
+  node: { condition: 'node', isNode: true, wasm: 'inline', formats: ['es', 'cjs'] },
+  web: { condition: 'browser', isNode: false, wasm: 'inline', formats: ['es', 'cjs'] },
   // workerd compiles no WebAssembly while it runs, but imports it as modules.
-  workerd: { isNode: false, wasm: 'file', formats: ['es'] },
-  pure: { isNode: false, wasm: 'none', formats: ['es', 'cjs'] },
+  workerd: { condition: 'workerd', isNode: false, wasm: 'file', formats: ['es'] },
+  pure: { condition: 'fleetcipher-pure', isNode: false, wasm: 'none', formats: ['es', 'cjs'] },
 };
 
 const source = join(root, 'src');
@@ -60,7 +61,7 @@ function wasmPlugin(host, modules) {
           export default () => instantiate(module);`;
       }
       return `import { compile, instantiate } from ${runtime};
-        export const compiled = () => compile('${modules[family].toString('base64')}');
+        export const compiled = () => compile('${modules[family].toString('hex')}');
         export default () => instantiate(compiled());`;
     },
   };
@@ -71,7 +72,7 @@ function optionsFor(host, modules) {
   return {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
-    resolve: { conditionNames: [...(host.isNode ? ['node'] : []), 'import', 'default'] },
+    resolve: { conditionNames: [host.condition, 'import', 'default'] },
     plugins: [wasmPlugin(host, modules)],
     transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version) } },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },

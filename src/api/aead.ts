@@ -35,7 +35,7 @@ export function defineAead<Options extends object>(
     checkNonce(nonce, shortest, longest);
     checkAad(scheme, aad);
     const tagLength = scheme.tagLength(checkOptions(options, optionNames));
-    return aeadCipher(scheme, key, new Uint8Array(nonce), aad, tagLength);
+    return new AeadCipher(scheme, key, new Uint8Array(nonce), aad, tagLength);
   }
 
   function withKey(key: Uint8Array, options?: Options & { nonceLength?: number }): KeyedAead {
@@ -58,20 +58,13 @@ function checkNonce(nonce: unknown, shortest: number, longest: number): Uint8Arr
   return bytes;
 }
 
-/** A cipher for one message. It owns `nonce`, and reads `key` and `aad` at each call. */
-export function aeadCipher(
-  scheme: AnyScheme,
-  key: Uint8Array,
-  nonce: Uint8Array,
-  aad: unknown,
-  tagLength: number,
-): Aead {
-  return new AeadCipher(scheme, key, nonce, aad, tagLength);
-}
-
-// Every method works when destructured, so each is a closure. Making all six would add a fifth to
-// the time of a short message, so the rarer ones are made when they are asked for.
-class AeadCipher implements Aead {
+/**
+ * A cipher for one message. It owns `nonce`, and reads `key` and `aad` at each call.
+ *
+ * Every method works when destructured, so each is a closure. Making all six would add a fifth to
+ * the time of a short message, so the rarer ones are made when they are asked for.
+ */
+export class AeadCipher implements Aead {
   declare readonly encrypt: Aead['encrypt'];
   declare readonly decrypt: Aead['decrypt'];
   declare readonly tagLength: number;

@@ -18,7 +18,7 @@ import type { Algorithm } from '../engine/operation.js';
 import { CCM } from '../modes/ccm.js';
 import { GCM_HASHED_NONCE, XAES } from '../modes/gcm.js';
 import { siv } from '../modes/siv.js';
-import { aeadCipher, defineAead } from './aead.js';
+import { AeadCipher, defineAead } from './aead.js';
 import { AES_KEY_LENGTHS, checkFlag, GCM_FORGED } from './aes-check.js';
 import { checkBytes, checkChoice, checkSized } from './check.js';
 import type { AeadScheme } from './message.js';
@@ -133,7 +133,7 @@ export function defineSiv(): SivFactory {
         return siv(aad.map((string) => new Uint8Array(checkBytes(string, 'aad'))));
       },
     };
-    return aeadCipher(aad.length ? scheme : base, key, EMPTY, undefined, 16);
+    return new AeadCipher(aad.length ? scheme : base, key, EMPTY, undefined, 16);
   }
   return Object.assign(aessiv, { blockSize: 16, tagLength: 16, withAAD: true }) as SivFactory;
 }

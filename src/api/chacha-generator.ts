@@ -10,8 +10,8 @@ import type { Bytes, Keystream, PRG } from './types.js';
 
 const KEY_BYTES = 32;
 
-/** As much as a one-shot call can make. */
-const MAX_BYTES = (2 ** 32 - 1) * 64;
+/** As much as a one-shot call can make: 2^32 - 1 blocks. */
+const MAX_BYTES = 274_877_906_880;
 
 function refuseExtra(value: unknown, name: string): void {
   if (value == null) return;

@@ -1,6 +1,7 @@
 // Runs a password KDF. The Rust core takes a derivation that fits in its frame, and cannot pause.
 // @noble/hashes takes the rest: on the js engine, past the core's sizes, and in slices.
 
+import { backendFor } from '#select';
 import { EMPTY, isBytes } from '../base/bytes.js';
 import { codedError } from '../base/errors.js';
 import { KEY, WINDOW_ROOM, XOR } from '../base/frame.js';
@@ -8,7 +9,6 @@ import type { Controls, PortableKdf } from '../portable/kdf.js';
 import { cross } from './bridge.js';
 import { type Kernel, type Operation, operation } from './operation.js';
 import { advance, type Queue, waitIn } from './queue.js';
-import { backendFor } from './select.js';
 import { type Signal, throwIfAborted } from './signal.js';
 import { pause } from './turns.js';
 import { performWhole } from './whole.js';

@@ -1,5 +1,6 @@
 // Hashes and HMAC on whichever engine runs them. Here an HMAC is a hash that has a key.
 
+import { backendFor } from '#select';
 import { EMPTY } from '../base/bytes.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../base/frame.js';
 import { beginPortable, type HashState } from '../portable/hash.js';
@@ -8,7 +9,6 @@ import { DIGEST, HASH, type HashFunction, HMAC } from './families/hash.js';
 import { type Operation, operation, type Plan } from './operation.js';
 import { idle } from './paced.js';
 import { perform } from './perform.js';
-import { backendFor } from './select.js';
 import type { Signal } from './signal.js';
 
 export type { HashState };

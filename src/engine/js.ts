@@ -4,17 +4,15 @@ import { bytes } from '../portable/memory.js';
 import type { Backend } from './bridge.js';
 import type { Kernel } from './operation.js';
 
-export function loadJs(): Backend {
-  return {
-    name: 'js',
-    isa: 'portable',
-    frame: bytes,
-    views: [],
-    copyLimit: WINDOW_ROOM,
-    direct: false,
-    run(op, length) {
-      const { portable, tagFirst } = op.algorithm as Kernel;
-      return runSteps(portable, op, length, tagFirst);
-    },
-  };
-}
+export const JS_BACKEND: Backend = {
+  name: 'js',
+  isa: 'portable',
+  frame: bytes,
+  views: [],
+  copyLimit: WINDOW_ROOM,
+  direct: false,
+  run(op, length) {
+    const { portable, tagFirst } = op.algorithm as Kernel;
+    return runSteps(portable, op, length, tagFirst);
+  },
+};

@@ -1,8 +1,8 @@
 import { pool } from '#native';
+import { backendFor } from '#select';
 import { EMPTY } from '../base/bytes.js';
 import { detached, type Operation, operation, type Plan } from './operation.js';
 import { perform } from './perform.js';
-import { backendFor } from './select.js';
 import type { Signal } from './signal.js';
 import { inSlices, unshift } from './slices.js';
 import { isTurnOver, pause } from './turns.js';

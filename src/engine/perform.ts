@@ -1,8 +1,8 @@
+import { backendFor } from '#select';
 import { isShifted } from '../base/bytes.js';
 import { DECRYPT, KEEP, KEY, WINDOW_ROOM } from '../base/frame.js';
 import { cross } from './bridge.js';
 import { type Algorithm, dataLength, detached, type Operation, operation } from './operation.js';
-import { backendFor } from './select.js';
 import { inSlices, SLICE_BYTES, unshift } from './slices.js';
 
 /** Runs `op` and returns whether its tag held. If not, its output holds no plaintext. */

@@ -2,7 +2,7 @@ import { loadNative } from '#native';
 import { codedError } from '../base/errors.js';
 import type { Backend, EngineName } from './bridge.js';
 import { setting } from './environment.js';
-import { loadJs } from './js.js';
+import { JS_BACKEND } from './js.js';
 import type { Family } from './operation.js';
 
 /** The engine that runs `family`: the one that is forced, or else the first that loads. */
@@ -11,12 +11,18 @@ export function backendFor(family: Family): Backend {
   return family.backend;
 }
 
+/** Why each engine before that one was passed over. */
+export function skippedFor(family: Family): string[] {
+  backendFor(family);
+  return [...(family.skipped ?? [])];
+}
+
 function choose(family: Family): Backend {
   const forced = setting('FLEETCIPHER_ENGINE');
   const loaders: Record<EngineName, (() => Backend) | undefined> = {
     native: loadNative,
     wasm: family.wasm,
-    js: loadJs,
+    js: () => JS_BACKEND,
   };
   const skipped: string[] = [];
   family.skipped = skipped;

@@ -27,10 +27,11 @@ export function instantiate(module: WebAssembly.Module): Backend {
   };
 }
 
-/** Compiles a module that the build inlined. */
-export function compile(base64: string): WebAssembly.Module {
-  const text = atob(base64);
-  const binary = new Uint8Array(text.length);
-  for (let i = 0; i < text.length; i++) binary[i] = text.charCodeAt(i);
+/** Compiles a module that the build inlined. Once gzipped, hex is a fifth smaller than base64. */
+export function compile(hex: string): WebAssembly.Module {
+  const binary = new Uint8Array(hex.length / 2);
+  // '0' to '9' are 48 to 57, and 'a' to 'f' are 39 further on than they would follow.
+  const digit = (at: number): number => (hex.charCodeAt(at) % 39) - 9;
+  for (let i = 0; i < binary.length; i++) binary[i] = 16 * digit(2 * i) + digit(2 * i + 1);
   return new WebAssembly.Module(binary);
 }

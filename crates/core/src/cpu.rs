@@ -45,13 +45,15 @@ impl Cpu {
             3 => NEON | SSSE3 | AES | AVX2 | VAES,
             _ => !0,
         } & !(limit >> 8);
-        // A WebAssembly module has one instruction set, and no room for code that it never runs.
-        Self(crate::simd::features() & if cfg!(target_arch = "wasm32") { !0 } else { allowed })
+        Self(crate::simd::features() & allowed)
     }
 
     #[inline(always)]
     pub fn has(self, features: u32) -> bool {
-        self.0 & features == features
+        // A WebAssembly module has one instruction set. Saying so here, as a constant, keeps the
+        // code for others out of it.
+        let present = if cfg!(target_arch = "wasm32") { crate::simd::features() } else { self.0 };
+        present & features == features
     }
 
     /// The same processor with `features` left unused.
