@@ -2,9 +2,9 @@ import { sharedBuffers } from '../engine/shared.js';
 import { checkInteger } from './check.js';
 
 /**
- * Zeroed bytes that asynchronous calls use without a copy, as they do any view of them. Do not
- * touch them until the call's promise settles. They lie in a `SharedArrayBuffer` if the host has
- * those. Such memory is slow to be collected, so allocate once and reuse it.
+ * Zeroed bytes that the thread pool uses without a copy, as it does any view of them. Do not touch
+ * them until the call's promise settles. They lie in a `SharedArrayBuffer` if the host has those.
+ * Such memory is slow to be collected, so allocate once and reuse it.
  *
  * @example
  * const buffer = allocShared(data.length + 16);

@@ -31,7 +31,8 @@ export async function performAsync(op: Operation, signal?: Signal): Promise<bool
   throwIfAborted(signal);
   const length = op.input.length + op.aad.length;
   if (pool && isNative(op) ? pool.isShort(op) : length <= INLINE_BYTES) return perform(op);
-  if (dataLength(op) > CAPTURE_BYTES || isShared(op.input)) return inSteps(op, signal, false);
+  if (dataLength(op) > CAPTURE_BYTES || (pool && isShared(op.input)))
+    return inSteps(op, signal, false);
   if (capturedBytes > CAPTURED_LIMIT) return perform(op);
   capturedBytes += length;
   try {
@@ -63,7 +64,7 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
   async function run(): Promise<boolean> {
     check();
     const needsCare = !(pool && isOneJob(own));
-    const isInPlace = isShared(input) && isShared(output) && !isShifted(input, output);
+    const isInPlace = pool && isShared(input) && isShared(output) && !isShifted(input, output);
     // Nobody may see plaintext before its tag, and an abort must not spoil the input.
     const isPrivate =
       (isCaptured ||
@@ -85,9 +86,10 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
       const isAuthentic = await performPaced(own, check, signal);
       // From here on, stopping would do more harm than finishing.
       signal = undefined;
-      check();
       isOutputSpoilt = !isAuthentic && steps & DECRYPT;
-      if (isAuthentic) await deliver(work);
+      if (isAuthentic && work !== output) await overwrite(output, own.output, check);
+      check();
+      if (steps & FINISH) tag?.set(own.tag as Uint8Array);
       return isAuthentic;
     } catch (error) {
       check();
@@ -96,17 +98,6 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
       if (work !== output) await overwrite(work);
       if (isOutputSpoilt) await overwrite(output);
     }
-  }
-
-  /** A plan may have left a shorter result in `work`, or one in new memory. */
-  async function deliver(work: Uint8Array): Promise<void> {
-    const result = own.output;
-    const isElsewhere = result.buffer !== work.buffer;
-    if (work !== output && !isElsewhere) await overwrite(output, result, check);
-    check();
-    if (steps & FINISH) tag?.set(own.tag as Uint8Array);
-    if (isElsewhere) op.output = result;
-    else if (result.length < outputLength) op.output = output.subarray(0, result.length);
   }
 
   try {

@@ -31,7 +31,6 @@ export async function performPaced(
   if (!algorithm.plan && op.input.length + op.aad.length <= SLICE_BYTES) return perform(op);
 
   const long = detached(op);
-  const { output } = long;
   const plan = algorithm.plan
     ? algorithm.plan(unshift(long))
     : inSlices(long, pool && isPooled ? pool.sliceBytes(op) : SLICE_BYTES);
@@ -39,7 +38,6 @@ export async function performPaced(
     let next = plan.next();
     while (!next.done) next = plan.next(await performPaced(next.value, check, signal));
     op.key = long.key;
-    if (long.output !== output) op.output = long.output;
     return next.value;
   } finally {
     plan.return(false);
