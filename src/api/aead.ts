@@ -1,6 +1,6 @@
 // The shape that every AEAD has.
 
-import { destroyed, encryptedTwice, wrongValue } from '../base/errors.js';
+import { destroyed, encryptedTwice } from '../base/errors.js';
 import { KEY } from '../base/frame.js';
 import type { Operation } from '../engine/operation.js';
 import { expandKey } from '../engine/perform.js';
@@ -51,10 +51,7 @@ export function defineAead<Options extends object>(
 
 function checkNonce(nonce: unknown, shortest: number, longest: number): Uint8Array {
   const bytes = checkBytes(nonce, 'nonce');
-  if (bytes.length < shortest || bytes.length > longest) {
-    const range = shortest === longest ? shortest : `${shortest} to ${longest}`;
-    throw wrongValue('nonce', `${range} bytes`, bytes.length);
-  }
+  checkInteger(bytes.length, 'nonce.length', shortest, longest);
   return bytes;
 }
 

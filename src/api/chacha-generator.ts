@@ -1,7 +1,7 @@
 // The ChaCha generator of libtomcrypt and noble. Its state is a key and a nonce, its output their
 // keystream, and a seed is XORed into the state, wrapping around.
 
-import { codedError, destroyed, wrongValue } from '../base/errors.js';
+import { codedError, destroyed, wrongType, wrongValue } from '../base/errors.js';
 import { CHACHA_STREAM } from '../engine/families/chacha.js';
 import { arxKeystream } from './arx.js';
 import { checkBytes, checkInteger } from './check.js';
@@ -14,9 +14,7 @@ const KEY_BYTES = 32;
 const MAX_BYTES = 274_877_906_880;
 
 function refuseExtra(value: unknown, name: string): void {
-  if (value == null) return;
-  const message = `"${name}" expected nothing: not supported by this generator`;
-  throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+  if (value != null) throw wrongType(name, 'nothing for this generator', value);
 }
 
 function checkSeed(seed: unknown): Uint8Array {

@@ -36,7 +36,7 @@ export function checkInteger(
 ): number {
   if (typeof value !== 'number') throw wrongType(name, 'number', value);
   if (!Number.isInteger(value) || value < min || value > max) {
-    throw wrongValue(name, `an integer from ${min} to ${max}`, value);
+    throw wrongValue(name, min === max ? `${min}` : `an integer from ${min} to ${max}`, value);
   }
   return value;
 }
@@ -62,8 +62,11 @@ export function checkOptions<Options extends object>(
   }
   for (const name in options) {
     if (!names.includes(name)) {
-      const message = `"options" expected only { ${names.join(', ')} }, got "${name}"`;
-      throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+      throw wrongType(
+        `options.${name}`,
+        `nothing: the options are { ${names.join(', ')} }`,
+        options[name],
+      );
     }
   }
   return options;

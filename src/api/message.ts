@@ -1,7 +1,7 @@
 // One message of an AEAD: from arguments to an operation, and from its outcome to a result.
 
 import { EMPTY } from '../base/bytes.js';
-import { type CodedError, codedError } from '../base/errors.js';
+import { type CodedError, codedError, wrongType } from '../base/errors.js';
 import { FINISH } from '../base/frame.js';
 import { performAsync } from '../engine/async.js';
 import { type Algorithm, type Operation, operation } from '../engine/operation.js';
@@ -39,9 +39,8 @@ export function forgery(scheme: AnyScheme): CodedError {
 
 export function checkAad(scheme: AnyScheme, aad: unknown): Uint8Array {
   if (aad == null) return EMPTY;
-  if (scheme.params.withAAD) return checkBytes(aad, 'aad');
-  const message = '"aad" expected nothing: AAD not supported by this cipher';
-  throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+  if (!scheme.params.withAAD) throw wrongType('aad', 'nothing for this cipher', aad);
+  return checkBytes(aad, 'aad');
 }
 
 /** An operation without its data. `key` and `nonce` have been checked. */

@@ -1,6 +1,6 @@
 import { ABSORB, AUTHENTICATE, ENCRYPT, FINISH, KEY, START, VERIFY, XOR } from '../base/frame.js';
 import type { Kernel } from '../engine/operation.js';
-import { checkChoice } from './check.js';
+import { checkInteger } from './check.js';
 import type { AeadScheme } from './message.js';
 
 /** What ChaCha20-Poly1305, XChaCha20-Poly1305 and secretbox have in common. */
@@ -22,7 +22,7 @@ export function poly1305Scheme(
     maxLength: () => (2 ** 32 - 2) * 64,
     optionNames: ['tagLength'],
     tagLength: ({ tagLength }) =>
-      tagLength == null ? 16 : checkChoice(tagLength, 'tagLength', [16]),
+      tagLength == null ? 16 : checkInteger(tagLength, 'tagLength', 16, 16),
     forged: 'invalid tag',
   };
 }

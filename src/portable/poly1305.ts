@@ -7,32 +7,32 @@
 
 import { KEY_AT, STATE_AT } from '../base/frame.js';
 import type { PortableCipher } from './driver.js';
-import { bytes, doublesAt, view, wordsAt } from './memory.js';
+import { bytes, doublesAt, view } from './memory.js';
 
 // The state leaves room before it for that of a stream cipher.
 const h = /* @__PURE__ */ doublesAt(STATE_AT + 184, 6);
 const r = /* @__PURE__ */ doublesAt(STATE_AT + 232, 6);
-const s = /* @__PURE__ */ wordsAt(STATE_AT + 280, 4);
+const S_AT = STATE_AT + 280;
 const LAST_BLOCK_AT = STATE_AT + 296;
 export const STATE_END = 312;
 
 /** 2^130 = 5, so multiplying a multiple of 2^132 by this leaves it the same modulo p. */
 const WRAP = 5 * 2 ** -130;
 
-/** Takes the 32-byte key from byte `at` of the frame. */
+/** Takes the 32-byte key from byte `at` of the frame, and clamps it there. */
 export function setKey(at: number): void {
-  const w0 = view.getInt32(at, true) & 0x0fffffff;
-  const w1 = view.getInt32(at + 4, true) & 0x0ffffffc;
-  const w2 = view.getInt32(at + 8, true) & 0x0ffffffc;
-  const w3 = view.getInt32(at + 12, true) & 0x0ffffffc;
-  r[0] = w0 & 0x3fffff;
-  r[1] = (((w0 >>> 22) | (w1 << 10)) & 0x3fffff) * 2 ** 22;
-  r[2] = (((w1 >>> 12) | (w2 << 20)) & 0x3fffff) * 2 ** 44;
-  r[3] = ((w2 >>> 2) & 0x3fffff) * 2 ** 66;
-  r[4] = (((w2 >>> 24) | (w3 << 8)) & 0x3fffff) * 2 ** 88;
-  r[5] = (w3 >>> 14) * 2 ** 110;
-  for (let i = 0; i < 6; i++) h[i] = 0;
-  for (let i = 0; i < 4; i++) s[i] = view.getInt32(at + 16 + 4 * i, true);
+  for (let i = 0; i < 16; i++) {
+    bytes[at + i] &= i % 4 === 3 ? 0x0f : i % 4 === 0 && i > 0 ? 0xfc : 0xff;
+    bytes[S_AT + i] = bytes[at + 16 + i];
+  }
+  // Taken in as a block and multiplied by 1, r comes out split into limbs.
+  for (let i = 0; i < 6; i++) h[i] = r[i] = 0;
+  r[0] = 1;
+  blocks(at, at + 16, 0);
+  for (let i = 0; i < 6; i++) {
+    r[i] = h[i];
+    h[i] = 0;
+  }
 }
 
 /** Takes in a message. A last short block ends in a one, or is filled with zeros if `padded`. */
@@ -77,7 +77,7 @@ function blocks(start: number, end: number, topBit: number): void {
     c = h2 + ROUND_3 - ROUND_3; h2 -= c; h3 += c;    d = h5 + ROUND_6 - ROUND_6; h5 -= d; h0 += d * WRAP;
     c = h0 + ROUND_1 - ROUND_1; h0 -= c; h1 += c;    d = h3 + ROUND_4 - ROUND_4; h3 -= d; h4 += d;
 
-    // A product is about 2^43 at most, or 20 times that where it wraps, so a sum is below 2^50.
+    // A product is about 2^42 at most, or 20 times that where it wraps, so a sum is below 2^50.
     const p0 = (h2 * w4 + h5 * w1) + (h0 * r0 + h3 * w3) + (h1 * w5 + h4 * w2);
     const p1 = (h2 * w5 + h5 * w2) + (h0 * r1 + h3 * w4) + (h1 * r0 + h4 * w3);
     const p2 = (h2 * r0 + h5 * w3) + (h0 * r2 + h3 * w5) + (h1 * r1 + h4 * w4);
@@ -117,17 +117,15 @@ export function finish(at: number): void {
   const reached = normalize(5 * wraps + 5);
   normalize(5 * reached - 5);
 
-  let sum = ((h[0] | (h[1] << 22)) >>> 0) + (s[0] >>> 0);
-  view.setUint32(at, sum, true);
-  sum = carryOf(sum) + (((h[1] >>> 10) | (h[2] << 12)) >>> 0) + (s[1] >>> 0);
-  view.setUint32(at + 4, sum, true);
-  sum = carryOf(sum) + (((h[2] >>> 20) | (h[3] << 2) | (h[4] << 24)) >>> 0) + (s[2] >>> 0);
-  view.setUint32(at + 8, sum, true);
-  view.setUint32(at + 12, carryOf(sum) + ((h[4] >>> 8) | (h[5] << 14)) + s[3], true);
-}
-
-function carryOf(sum: number): number {
-  return (sum * 2 ** -32) | 0;
+  // Adds s a byte at a time. `pending` holds `count` bits of h, and the carry.
+  for (let i = 0, limb = 0, pending = 0, count = 0; i < 16; i++, pending >>= 8, count -= 8) {
+    if (count < 8) {
+      pending += h[limb++] << count;
+      count += 22;
+    }
+    pending += bytes[S_AT + i];
+    bytes[at + i] = pending;
+  }
 }
 
 export const poly1305: PortableCipher = {
