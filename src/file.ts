@@ -1,0 +1,130 @@
+/** From one file to another, whole or not at all. For Node, Bun and Deno. @module */
+
+import { fileURLToPath } from 'node:url';
+import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
+import { checkOptions, checkSignal } from './api/check.js';
+import { codedError, wrongType, wrongValue } from './base/errors.js';
+import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
+import { cobblestoneDecryption, cobblestoneEncryption } from './formats/cobblestone.js';
+import { openInput } from './formats/files/input.js';
+import { type Output, openOutput } from './formats/files/output.js';
+import { transfer } from './formats/files/transfer.js';
+import type { Conversion, Progress } from './formats/io.js';
+import type { StreamOptions } from './stream.js';
+
+export type { Progress };
+
+/** Give either `key`, with `context` if you like, or `passphrase`. */
+export interface FileOptions extends StreamOptions {
+  /** 16 or 32 random bytes, for a Cobblestone file. */
+  key?: Uint8Array | null;
+  /** For an age file. */
+  passphrase?: string | Uint8Array | null;
+  /** Whether an existing file may be replaced. The input never is. */
+  overwrite?: boolean | null;
+  onProgress?: ((progress: Progress) => void) | null;
+  /** Stops the call, which then rejects with the signal's reason and leaves no output. */
+  signal?: AbortSignal | null;
+}
+
+const COMMON_OPTIONS = ['key', 'passphrase', 'context', 'overwrite', 'onProgress', 'signal'];
+
+/**
+ * Encrypts a file: with a key as Cobblestone, and with a passphrase as age. `to` appears, or is
+ * replaced, only on success.
+ *
+ * @example
+ * await encryptFile('backup.tar', 'backup.tar.enc', { key });
+ */
+export async function encryptFile(
+  from: string | URL,
+  to: string | URL,
+  options: FileOptions & AgeEncryptOptions,
+): Promise<void> {
+  const checked = checkFileOptions(options, ['workFactor', 'armor']);
+  const convert =
+    checked.key == null
+      ? ageEncryption(givenPassphrase(checked.passphrase), checked.workFactor, checked.armor)
+      : cobblestoneEncryption(checked.key, checked.context);
+  await convertFile(convert, from, to, checked, false);
+}
+
+/**
+ * Decrypts a file. `to` appears, or is replaced, only once all of it is known to be authentic, and
+ * only its owner can read it.
+ *
+ * @example
+ * await decryptFile('notes.txt.age', 'notes.txt', { passphrase });
+ */
+export async function decryptFile(
+  from: string | URL,
+  to: string | URL,
+  options: FileOptions & AgeDecryptOptions,
+): Promise<void> {
+  const checked = checkFileOptions(options, ['maxWorkFactor']);
+  const convert =
+    checked.key == null
+      ? ageDecryption(givenPassphrase(checked.passphrase), checked.maxWorkFactor)
+      : cobblestoneDecryption(checked.key, checked.context);
+  await convertFile(convert, from, to, checked, true);
+}
+
+function checkFileOptions<Options extends FileOptions>(
+  options: Options,
+  ageOptions: (keyof Options & string)[],
+): Partial<Options> {
+  const checked = checkOptions(options, [...COMMON_OPTIONS, ...ageOptions]);
+  const { key, passphrase, overwrite, onProgress } = checked;
+  if ((key == null) === (passphrase == null)) {
+    const message = `"options" expected "key" or "passphrase", got ${key ? 'both' : 'neither'}`;
+    throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+  }
+  // An option that the format lacks is refused: a context that bound nothing would be a trap.
+  const foreign = key == null ? ['context' as const] : ageOptions;
+  const misplaced = foreign.find((name) => checked[name] != null && checked[name] !== false);
+  if (misplaced) {
+    const message = `"${misplaced}" expected nothing: it needs a ${key ? 'passphrase' : 'key'}`;
+    throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+  }
+  if (overwrite != null && typeof overwrite !== 'boolean') {
+    throw wrongType('overwrite', 'boolean', overwrite);
+  }
+  if (onProgress != null && typeof onProgress !== 'function') {
+    throw wrongType('onProgress', 'function', onProgress);
+  }
+  return checked;
+}
+
+function checkPath(path: unknown, name: string): string {
+  if (path instanceof URL) {
+    if (path.protocol !== 'file:') throw wrongValue(name, 'a file: URL', 'another kind');
+    return fileURLToPath(path);
+  }
+  if (typeof path !== 'string') throw wrongType(name, 'string or URL', path);
+  if (path === '') throw wrongValue(name, 'a path', 'an empty string');
+  if (path.includes('\0')) throw wrongValue(name, 'a path', 'a string with a zero byte');
+  return path;
+}
+
+async function convertFile(
+  convert: Conversion,
+  from: unknown,
+  to: unknown,
+  { overwrite, onProgress, signal: givenSignal }: FileOptions,
+  isPrivate: boolean,
+): Promise<void> {
+  const [inputPath, outputPath] = [checkPath(from, 'from'), checkPath(to, 'to')];
+  const signal = checkSignal(givenSignal);
+  signal?.throwIfAborted();
+
+  const input = await openInput(inputPath);
+  let output: Output | undefined;
+  try {
+    const protect = { input: input.stats };
+    output = await openOutput(outputPath, { overwrite: overwrite ?? false, isPrivate, protect });
+    await transfer(convert, input, output, { onProgress, signal });
+  } finally {
+    output?.close();
+    input.close();
+  }
+}

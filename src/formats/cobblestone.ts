@@ -1,0 +1,116 @@
+// Cobblestone-128 and Cobblestone-256: https://c2sp.org/chunked-encryption
+//
+//     file = salt || commitment || chunks
+//     key || base nonce || commitment = HKDF-Expand(SHA-512, input key, info)
+//     info = "c2sp.org/chunked-encryption@v1+" || aead || 0x00 || salt || context
+
+import { gcmScheme } from '../api/aes-aead.js';
+import { checkSized } from '../api/check.js';
+import { concatBytes } from '../api/helpers/arrays.js';
+import { randomBytes } from '../api/random.js';
+import { equal } from '../base/bytes.js';
+import { codedError } from '../base/errors.js';
+import { sha512 } from '../hash.js';
+import { hkdfExpand } from '../kdf.js';
+import { looksLikeAge } from './age/marks.js';
+import { type Conversion, fill } from './io.js';
+import type { Payload } from './payload.js';
+import { openPayload, sealPayload } from './pipeline.js';
+import { ascii, bytesOf } from './text.js';
+
+const SALT_BYTES = 24;
+const NONCE_BYTES = 12;
+const COMMITMENT_BYTES = 32;
+export const HEADER_BYTES: number = SALT_BYTES + COMMITMENT_BYTES;
+const CHUNK_BYTES = 16384;
+const MAX_CHUNKS = 2 ** 38;
+
+/** The secrets of one message: the input key until its salt is known, and then the derived key. */
+export class MessageKeys {
+  #secret: Uint8Array;
+  readonly #context: Uint8Array;
+
+  constructor(key: unknown, context: unknown) {
+    const checked = checkSized(key, 'key', [16, 32]);
+    this.#context = bytesOf(context ?? '', 'context');
+    this.#secret = new Uint8Array(checked);
+  }
+
+  /** Begins a new message. */
+  create(): { header: Uint8Array; payload: Payload } {
+    const salt = randomBytes(SALT_BYTES);
+    const { commitment, payload } = this.#derive(salt);
+    return { header: concatBytes(salt, commitment), payload };
+  }
+
+  /** Checks the header of an existing message, or as much of one as there was. */
+  open(header: Uint8Array): Payload {
+    if (header.length === HEADER_BYTES) {
+      const { commitment, payload } = this.#derive(header.subarray(0, SALT_BYTES));
+      if (equal(commitment, header.subarray(SALT_BYTES))) return payload;
+    }
+    if (looksLikeAge(header)) {
+      throw codedError('ERR_FORMAT', 'the input is an age file, which a key does not open');
+    }
+    if (header.length < HEADER_BYTES) {
+      const message = `the input is truncated: it ends within the ${HEADER_BYTES}-byte header`;
+      throw codedError('ERR_TRUNCATED', message);
+    }
+    const message = 'the key or context does not match, or the header is damaged';
+    throw codedError('ERR_AUTHENTICATION', message);
+  }
+
+  wipe(): void {
+    this.#secret.fill(0);
+  }
+
+  #derive(salt: Uint8Array): { commitment: Uint8Array; payload: Payload } {
+    const keyBytes = this.#secret.length;
+    const label = ascii(`c2sp.org/chunked-encryption@v1+AEAD_AES_${8 * keyBytes}_GCM\0`);
+    const info = concatBytes(label, salt, this.#context);
+    // `hkdfExpand` wants a key as long as a digest. HMAC pads keys with zeros, so this is the same.
+    const prk = new Uint8Array(sha512.outputLen);
+    prk.set(this.#secret);
+    const derived = hkdfExpand(sha512, prk, info, keyBytes + NONCE_BYTES + COMMITMENT_BYTES);
+    prk.fill(0);
+    this.wipe();
+    this.#secret = derived;
+    const cipher = {
+      scheme: gcmScheme(),
+      key: derived.subarray(0, keyBytes),
+      nonce: derived.subarray(keyBytes, keyBytes + NONCE_BYTES),
+      counterEnd: NONCE_BYTES,
+      chunkLength: CHUNK_BYTES,
+    };
+    return {
+      commitment: derived.subarray(keyBytes + NONCE_BYTES),
+      payload: { cipher, start: HEADER_BYTES, maxChunks: MAX_CHUNKS },
+    };
+  }
+}
+
+export function cobblestoneEncryption(key: unknown, context: unknown): Conversion {
+  const keys = new MessageKeys(key, context);
+  return async (source, sink) => {
+    try {
+      const { header, payload } = keys.create();
+      await sink(header);
+      await sealPayload(payload, source, sink);
+    } finally {
+      keys.wipe();
+    }
+  };
+}
+
+export function cobblestoneDecryption(key: unknown, context: unknown): Conversion {
+  const keys = new MessageKeys(key, context);
+  return async (source, sink) => {
+    try {
+      const header = new Uint8Array(HEADER_BYTES);
+      const payload = keys.open(header.subarray(0, await fill(source, header)));
+      await openPayload(payload, source, sink);
+    } finally {
+      keys.wipe();
+    }
+  };
+}
