@@ -1,0 +1,92 @@
+// What each command does.
+
+import { isatty } from 'node:tty';
+import { randomBytes } from '../api/random.js';
+import { openInput } from '../formats/files/input.js';
+import { type Output, type OutputOptions, openOutput } from '../formats/files/output.js';
+import { transfer } from '../formats/files/transfer.js';
+import { type Options, type Request, UsageError } from './arguments.js';
+import { ProgressBar } from './progress.js';
+import { keyJob, passphraseJob } from './secrets.js';
+import { standardInput, standardOutput, statsOf, warn } from './stdio.js';
+
+/** The package's version, which the build fills in. */
+declare const VERSION: string;
+
+/** The other end of a pipe may print to the terminal, so a short run keeps out of its way. */
+const PIPE_BAR_DELAY_MS = 500;
+
+function isStandardOutput(path: string | undefined): path is undefined | '-' | '/dev/stdout' {
+  return path === undefined || path === '-' || path === '/dev/stdout';
+}
+
+async function outputFor(path: string | undefined, options: OutputOptions): Promise<Output> {
+  return isStandardOutput(path) ? standardOutput(options.protect) : openOutput(path, options);
+}
+
+export function print(text: string): Promise<void> {
+  return standardOutput().write(Buffer.from(text));
+}
+
+export function version(): Promise<void> {
+  return print(`fleetcipher ${VERSION}\n`);
+}
+
+export async function info(): Promise<void> {
+  const { name, isa, skipped } = (await import('../index.js')).engine();
+  const { bun, deno, node } = process.versions;
+  const runtime = bun ? `Bun ${bun}` : deno ? `Deno ${deno}` : `Node ${node}`;
+  const rows = [
+    ['version', VERSION],
+    ['runtime', `${runtime}, ${process.platform} ${process.arch}`],
+    ['engine', name],
+    ['isa', isa],
+    ...skipped.map((reason) => ['skipped', reason]),
+  ];
+  await print(rows.map(([label, value]) => `${`${label}:`.padEnd(9)}${value}\n`).join(''));
+}
+
+export async function keygen({ output: path }: Options): Promise<void> {
+  const output = await outputFor(path, { overwrite: false, isPrivate: true, protect: {} });
+  try {
+    const stats = statsOf(output.fd);
+    const isExposed = stats.isFile() && (stats.mode & 0o044n) !== 0n;
+    if (isExposed && process.platform !== 'win32') {
+      warn('others can read this key file: give it mode 600, as "keygen -o FILE" does');
+    }
+    await output.write(Buffer.from(`${Buffer.from(randomBytes(32)).toString('hex')}\n`));
+    await output.commit();
+  } finally {
+    output.close();
+  }
+}
+
+export async function convertFile({ command, options, input: path }: Request): Promise<void> {
+  const isEncrypting = command === 'encrypt';
+  const isStandardInput = path === undefined || path === '-';
+  const input = isStandardInput ? standardInput() : await openInput(path);
+  let output: Output | undefined;
+  let bar: ProgressBar | undefined;
+  try {
+    const { convert, protect } = await (options.key === undefined
+      ? passphraseJob(isEncrypting, options, input)
+      : keyJob(isEncrypting, options.key, options, input));
+    output = await outputFor(options.output, {
+      overwrite: options.force ?? false,
+      isPrivate: !isEncrypting,
+      protect: { ...protect, input: input.stats },
+    });
+    if (isEncrypting && !options.armor && isatty(output.fd)) {
+      const remedy = options.key === undefined ? '-o, -a' : '-o';
+      throw new UsageError(`ciphertext is not written to a terminal: use ${remedy} or a pipe`);
+    }
+    if (isatty(2) && !isatty(output.fd) && !(isStandardInput && isatty(0))) {
+      bar = new ProgressBar(statsOf(output.fd).isFIFO() ? PIPE_BAR_DELAY_MS : 0);
+    }
+    await transfer(convert, input, output, { onProgress: bar?.update });
+  } finally {
+    bar?.finish();
+    output?.close();
+    input.close();
+  }
+}

@@ -1,0 +1,88 @@
+// The conversion that the options ask for, with its key or passphrase.
+
+import type { BigIntStats } from 'node:fs';
+import { cobblestoneDecryption, cobblestoneEncryption } from '../formats/cobblestone.js';
+import { isSameFile, quoted } from '../formats/files/descriptor.js';
+import { type Input, openInput } from '../formats/files/input.js';
+import type { Protected } from '../formats/files/output.js';
+import { type Conversion, fill } from '../formats/io.js';
+import { type Options, UsageError } from './arguments.js';
+import { parseKeyFile, parsePassphraseFile, SecretFault } from './secret-text.js';
+import { warn } from './stdio.js';
+
+const SECRET_FILE_LIMIT = 65536;
+
+export interface Job {
+  convert: Conversion;
+  /** The file that the secret came from. */
+  protect: Protected;
+}
+
+async function readSecret<Secret>(
+  role: string,
+  path: string,
+  input: Input,
+  parse: (bytes: Uint8Array) => Secret,
+): Promise<[Secret, BigIntStats]> {
+  const file = await openInput(path);
+  const bytes = new Uint8Array(SECRET_FILE_LIMIT + 1);
+  try {
+    if (!file.stats.isFile() && isSameFile(file.stats, input.stats)) {
+      throw new UsageError(`the ${role} and the input cannot come from the same pipe or device`);
+    }
+    const length = await fill(file.read, bytes);
+    if (length > SECRET_FILE_LIMIT) throw new SecretFault(`is over ${SECRET_FILE_LIMIT} bytes`);
+    return [parse(bytes.subarray(0, length)), file.stats];
+  } catch (error) {
+    if (error instanceof SecretFault)
+      error.message = `the ${role} ${quoted(path)} ${error.message}`;
+    throw error;
+  } finally {
+    bytes.fill(0);
+    file.close();
+  }
+}
+
+export async function keyJob(
+  isEncrypting: boolean,
+  path: string,
+  { context }: Options,
+  input: Input,
+): Promise<Job> {
+  const [key, stats] = await readSecret('key file', path, input, parseKeyFile);
+  const convert = (isEncrypting ? cobblestoneEncryption : cobblestoneDecryption)(key, context);
+  key.fill(0);
+  return { convert, protect: { 'key file': stats } };
+}
+
+export async function passphraseJob(
+  isEncrypting: boolean,
+  options: Options,
+  input: Input,
+): Promise<Job> {
+  // Loaded here, so that a run with a key starts sooner.
+  const age = await import('../formats/age/file.js');
+  const { askPassphrase } = await import('./prompt.js');
+
+  const path = options['passphrase-file'];
+  const protect: Protected = {};
+  let passphrase = async () => age.checkPassphrase(await askPassphrase(isEncrypting));
+  if (path !== undefined) {
+    const [line, stats] = await readSecret('passphrase file', path, input, parsePassphraseFile);
+    if (line !== line.trim()) {
+      warn(`the passphrase in ${quoted(path)} starts or ends with a space, which is part of it`);
+    }
+    protect['passphrase file'] = stats;
+    passphrase = async () => age.checkPassphrase(line);
+  }
+
+  const chosen = options['work-factor'] ?? options['max-work-factor'];
+  const workFactor = chosen === undefined ? undefined : Number(chosen);
+  if (isEncrypting && workFactor && workFactor > age.MAX_WORK_FACTOR) {
+    throw new UsageError(`--work-factor is at most ${age.MAX_WORK_FACTOR}`);
+  }
+  const convert = isEncrypting
+    ? age.ageEncryption(passphrase, workFactor, options.armor)
+    : age.ageDecryption(passphrase, workFactor);
+  return { convert, protect };
+}
