@@ -1,0 +1,14 @@
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @param {string} id */
+export const input = (id) => /** @type {HTMLInputElement} */ (element(id));
+
+/** Shows text, never markup. @param {string} id @param {string} text */
+export function say(id, text, isError = false) {
+  element(id).textContent = text;
+  element(id).classList.toggle('error', isError);
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
