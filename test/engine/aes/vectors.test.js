@@ -85,12 +85,13 @@ testVectors('aes-cmac', (v) => {
 
 testVectors('polyval', (v) => assertBytes(polyval(hex(v.message), hex(v.key)), hex(v.tag)));
 
+const GENERATORS = { 128: aes.rngAesCtrDrbg128, 256: aes.rngAesCtrDrbg256 };
 // AES-192 has no export of its own.
 const Generator = aes.rngAesCtrDrbg128(new Uint8Array(32)).constructor;
 
 testVectors('aes-ctr-drbg', (v) => {
   const seeds = [hex(v.entropy), hex(v.personalization)];
-  const generator = aes[`rngAesCtrDrbg${v.keyBits}`]?.(...seeds) ?? new Generator(24, ...seeds);
+  const generator = GENERATORS[v.keyBits]?.(...seeds) ?? new Generator(24, ...seeds);
   if (v.reseedEntropy) generator.addEntropy(hex(v.reseedEntropy), hex(v.reseedAdditional));
   const output = hex(v.output);
   generator.randomBytes(output.length, hex(v.additional1));
