@@ -65,6 +65,7 @@ function workload(mode, isEncrypting, size) {
   const input = alternating((turn) =>
     isEncrypting ? data : Buffer.from(make(ours[mode], turn).encrypt(data).buffer),
   );
+  /** @type {'encrypt' | 'decrypt'} */
   const method = isEncrypting ? 'encrypt' : 'decrypt';
   /** @param {any} factory @param {Uint8Array} [output] @returns {import('../measure.js').Work} */
   const work = (factory, output) => (turn) => make(factory, turn)[method](input(turn), output);
@@ -93,7 +94,8 @@ async function otherPeers({ engine }, { mode, isEncrypting, size, nonce, input, 
   const peers = [];
   if (engine === 'js' && mode === 'gcm') {
     const call = isEncrypting ? 'seal' : 'open';
-    const run = (/** @type {number} */ turn) => new GCM(new AES(key))[call](nonce(turn), input(turn));
+    const run = (/** @type {number} */ turn) =>
+      new GCM(new AES(key))[call](nonce(turn), input(turn));
     if (size < MiB) peers.push({ name: 'stablelib', run });
   }
   if (engine === 'js' && mode === 'ctr') {
@@ -176,7 +178,9 @@ async function* cipherRows(context, mode, isEncrypting, size) {
       name: names[2],
       bytes: size,
       run: (turn) => keyed[method](nonce(turn), input(turn), { output }),
-      peers: [{ name: 'a fresh key', run: work(factory, output), ...target(mode === 'gcm', 1.2, 2) }],
+      peers: [
+        { name: 'a fresh key', run: work(factory, output), ...target(mode === 'gcm', 1.2, 2) },
+      ],
     };
   }
 }
@@ -184,7 +188,11 @@ async function* cipherRows(context, mode, isEncrypting, size) {
 /** A yardstick for modes that no peer has. @param {boolean} isEncrypting @param {number} size */
 function ownGcm(isEncrypting, size) {
   const run = workload('gcm', isEncrypting, size).work(aes.gcm);
-  return { name: 'our gcm', run, agrees: (/** @type {any} */ a, /** @type {any} */ b) => a.length === b.length };
+  return {
+    name: 'our gcm',
+    run,
+    agrees: (/** @type {any} */ a, /** @type {any} */ b) => a.length === b.length,
+  };
 }
 
 /** Everything that is not a cipher over bytes. @param {Context} context @param {number} size */
@@ -216,7 +224,9 @@ function* otherRows(context, size) {
   }
 }
 
-const MODES = 'gcm gcmsiv xaes256gcm ccm aessiv ctr cbc ecb cfb cfb8 ofb xts aeskw aeskwp'.split(' ');
+const MODES = 'gcm gcmsiv xaes256gcm ccm aessiv ctr cbc ecb cfb cfb8 ofb xts aeskw aeskwp'.split(
+  ' ',
+);
 
 /** @type {import('../worker.js').Suite} */
 export default async function* (context) {
@@ -225,7 +235,8 @@ export default async function* (context) {
     if (!(mode in noble) && context.engine !== 'native') continue;
     // Key wrapping is for keys, and CFB8 takes a block for each byte.
     for (const size of SIZES.filter((size) => size < MiB || !/aeskw|cfb8/.test(mode))) {
-      for (const isEncrypting of [true, false]) yield* cipherRows(context, mode, isEncrypting, size);
+      for (const isEncrypting of [true, false])
+        yield* cipherRows(context, mode, isEncrypting, size);
     }
   }
   for (const size of SIZES) yield* otherRows(context, size);
