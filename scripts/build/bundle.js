@@ -5,6 +5,7 @@ import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:
 import { dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { manifest, root } from './paths.js';
+import { shortNames } from './short-names.js';
 
 /**
  * @typedef {object} Host
@@ -73,7 +74,7 @@ function optionsFor(host, modules) {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
     resolve: { conditionNames: [host.condition, 'import', 'default'] },
-    plugins: [wasmPlugin(host, modules)],
+    plugins: [wasmPlugin(host, modules), host.wasm === 'none' && shortNames()],
     transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version) } },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
     // Comments that name each source file would hold paths of the building machine.
@@ -106,6 +107,8 @@ export async function bundle(dist, name, modules) {
       // `exports` hides the names that start this way.
       chunkFileNames: `shared-[name]-[hash].${extension}`,
       minifyInternalExports: false,
+      minify:
+        host.wasm === 'none' ? { mangle: false, codegen: { removeWhitespace: false } } : 'dce-only',
       // Node spends a millisecond or more on each file, so all that the root needs goes in one.
       codeSplitting: { groups: host.isNode ? [{ name: 'core', test: /api[\\/]seal\.ts$/ }] : [] },
     });

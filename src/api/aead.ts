@@ -125,7 +125,6 @@ export class AeadCipher implements Aead {
 }
 
 const MESSAGE_OPTIONS = ['aad', 'output'];
-const ASYNC_MESSAGE_OPTIONS = ['aad', 'output', 'signal'];
 
 function keyedAead(
   scheme: AnyScheme,
@@ -155,7 +154,7 @@ function keyedAead(
   const asyncMethod =
     (steps: number): KeyedAead['encryptAsync'] =>
     async (nonce, data, options) => {
-      const checked = checkOptions(options, ASYNC_MESSAGE_OPTIONS);
+      const checked = checkOptions(options, [...MESSAGE_OPTIONS, 'signal']);
       return completeAsync(
         scheme,
         checkSignal(checked.signal),

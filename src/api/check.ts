@@ -1,7 +1,7 @@
 // Argument checks. Each returns its argument, with the type that it has proved.
 
 import { EMPTY, isBytes, overlaps, viewOf } from '../base/bytes.js';
-import { codedError, wrongType, wrongValue } from '../base/errors.js';
+import { bufferDetached, wrongType, wrongValue } from '../base/errors.js';
 import type { Bytes } from './types.js';
 
 export function checkBytes(value: unknown, name: string): Uint8Array {
@@ -15,7 +15,7 @@ function checkAttached(value: Uint8Array, name: string): void {
   try {
     EMPTY.set(value);
   } catch {
-    throw codedError('ERR_BUFFER_DETACHED', `"${name}" has a detached buffer`, TypeError);
+    throw bufferDetached(name);
   }
 }
 
@@ -32,7 +32,7 @@ export function checkInteger(
   value: unknown,
   name: string,
   min = 0,
-  max: number = Number.MAX_SAFE_INTEGER,
+  max: number = 2 ** 53 - 1,
 ): number {
   if (typeof value !== 'number') throw wrongType(name, 'number', value);
   if (!Number.isInteger(value) || value < min || value > max) {
@@ -58,15 +58,11 @@ export function checkOptions<Options extends object>(
   if (options == null) return NO_OPTIONS;
   // Bytes here are most likely associated data in the wrong place, which must not be ignored.
   if (typeof options !== 'object' || Symbol.iterator in options || 'byteLength' in options) {
-    throw wrongType('options', 'an object of options', options);
+    throw wrongType('options', 'object', options);
   }
   for (const name in options) {
     if (!names.includes(name)) {
-      throw wrongType(
-        `options.${name}`,
-        `nothing: the options are { ${names.join(', ')} }`,
-        options[name],
-      );
+      throw wrongType(`options.${name}`, `nothing (known: [${names}])`, options[name]);
     }
   }
   return options;

@@ -23,8 +23,7 @@ export function codedError(
 }
 
 export function wrongType(name: string, expected: string, value: unknown): CodedError {
-  const type =
-    typeof value === 'object' ? Object.prototype.toString.call(value).slice(8, -1) : typeof value;
+  const type = typeof value === 'object' ? {}.toString.call(value).slice(8, -1) : typeof value;
   const message = `"${name}" expected ${expected}, got ${type}`;
   return codedError('ERR_INVALID_ARGUMENT', message, TypeError);
 }
@@ -43,12 +42,8 @@ export function destroyed(name: string): CodedError {
   return codedError('ERR_DESTROYED', `${name} was destroyed`);
 }
 
-export function bufferDetached(): CodedError {
-  return codedError(
-    'ERR_BUFFER_DETACHED',
-    'a buffer was detached or shrunk in mid-call',
-    TypeError,
-  );
+export function bufferDetached(name = 'data'): CodedError {
+  return codedError('ERR_BUFFER_DETACHED', `"${name}" was detached or shrunk`, TypeError);
 }
 
 export function encryptedTwice(): CodedError {

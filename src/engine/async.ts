@@ -56,8 +56,8 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
   const [givenInput, givenOutput] = [op.input.length, op.output.length];
 
   function check(): void {
-    const isInputGone = !isCaptured && op.input.length !== givenInput;
-    if (isInputGone || op.output.length !== givenOutput) throw bufferDetached();
+    if (!isCaptured && op.input.length !== givenInput) throw bufferDetached('data');
+    if (op.output.length !== givenOutput) throw bufferDetached('output');
     throwIfAborted(signal);
   }
 

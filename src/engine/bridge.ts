@@ -1,6 +1,7 @@
 // One crossing into an engine. Keys, nonces and short messages are copied into its frame, because
 // taking the address of a fresh typed array costs several times more than copying it.
 
+import { CAN_LOAD_ADDON } from '#native';
 import { EMPTY } from '../base/bytes.js';
 import {
   FINISH,
@@ -27,8 +28,6 @@ export interface Backend {
   readonly views: [start: number, view: Uint8Array][];
   /** The most data and associated data that is worth copying into the frame. */
   readonly copyLimit: number;
-  /** Whether longer data can be passed where it lies. */
-  readonly direct: boolean;
   /**
    * Runs `op`, whose data is `length` bytes in the window, or else `op.input` itself. Wipes the key,
    * the nonce and, unless it is kept, the state. Returns the state's length, or -1 for a bad tag.
@@ -46,8 +45,12 @@ function view({ frame, views }: Backend, start: number, length: number): Uint8Ar
   return made;
 }
 
-/** Runs `op`, which must fit in the window, or be `direct` and have its tag detached. */
-export function cross(backend: Backend, op: Operation, direct: boolean): boolean {
+/**
+ * Runs `op`, which must fit in the window. The native engine can also take data `byAddress`, if its
+ * tag is detached.
+ */
+export function cross(backend: Backend, op: Operation, byAddress?: boolean): boolean {
+  const direct = CAN_LOAD_ADDON && byAddress === true;
   const { frame } = backend;
   const { steps, tag, tagLength, aad } = op;
   const length = direct ? 0 : dataLength(op);

@@ -10,7 +10,6 @@ export const JS_BACKEND: Backend = {
   frame: bytes,
   views: [],
   copyLimit: WINDOW_ROOM,
-  direct: false,
   run(op, length) {
     const { portable, tagFirst } = op.algorithm as Kernel;
     return runSteps(portable, op, length, tagFirst);

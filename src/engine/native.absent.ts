@@ -1,5 +1,6 @@
 // Stands in for `native.ts` in the builds for hosts that cannot load an addon.
 
+export const CAN_LOAD_ADDON = false;
 export const loadNative = undefined;
 export const pool = undefined;
 export const immediate = undefined;

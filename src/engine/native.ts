@@ -5,6 +5,9 @@ import { readResult, writeHeader } from './header.js';
 
 export { pool } from './pool.js';
 
+/** A constant, so that other builds drop the code that only the addon needs. */
+export const CAN_LOAD_ADDON: boolean = true;
+
 /** Calls back after the event loop has polled for I/O. */
 export function immediate(resume: (value?: unknown) => void): void {
   setImmediate(resume);
@@ -27,7 +30,6 @@ export function loadNative(): Backend {
     frame: new Uint8Array(buffer),
     views: [],
     copyLimit: COPY_LIMIT,
-    direct: true,
     run(op, length, direct) {
       writeHeader(header, op, length, level);
       if (direct) run(buffer, op.input, op.output);

@@ -1,3 +1,4 @@
+import { CAN_LOAD_ADDON } from '#native';
 import { backendFor } from '#select';
 import { isShifted } from '../base/bytes.js';
 import { DECRYPT, KEEP, KEY, WINDOW_ROOM } from '../base/frame.js';
@@ -16,11 +17,14 @@ function attempt(op: Operation): boolean {
   const { algorithm } = op;
   if (algorithm.plan) return follow(algorithm.plan(unshift(detached(op))));
   const backend = backendFor(algorithm.family);
-  if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op, false);
+  if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op);
 
   const long = detached(op);
   const isAuthentic =
-    backend.direct && op.aad.length <= WINDOW_ROOM && !isShifted(long.input, long.output)
+    CAN_LOAD_ADDON &&
+    backend.name === 'native' &&
+    op.aad.length <= WINDOW_ROOM &&
+    !isShifted(long.input, long.output)
       ? cross(backend, long, true)
       : follow(inSlices(long, SLICE_BYTES));
   op.key = long.key;

@@ -22,7 +22,6 @@ export function instantiatePerCall(module: WebAssembly.Module): Backend {
     frame,
     views: [],
     copyLimit: WINDOW_ROOM,
-    direct: false,
     run(op, length) {
       const exports = new WebAssembly.Instance(module).exports as unknown as Exports;
       // Growing the memory detaches every view of it.

@@ -18,7 +18,6 @@ export function instantiate(module: WebAssembly.Module): Backend {
     frame: new Uint8Array(memory.buffer, frame(), FRAME_BYTES),
     views: [],
     copyLimit: WINDOW_ROOM,
-    direct: false,
     run(op, length) {
       writeHeader(header, op, length, 0);
       run();
