@@ -93,6 +93,6 @@ export function outputFor(length: number, output: unknown): Bytes {
 /** Refuses an output that would overwrite `bytes`. */
 export function checkApart(output: Uint8Array, bytes: Uint8Array, name: string): void {
   if (overlaps(output, bytes)) {
-    throw wrongValue('output', `memory apart from "${name}"`, 'an overlap');
+    throw wrongValue('output', `no overlap with "${name}"`, 'an overlap');
   }
 }

@@ -39,7 +39,7 @@ export function forgery(scheme: AnyScheme): CodedError {
 
 export function checkAad(scheme: AnyScheme, aad: unknown): Uint8Array {
   if (aad == null) return EMPTY;
-  if (!scheme.params.withAAD) throw wrongType('aad', 'nothing for this cipher', aad);
+  if (!scheme.params.withAAD) throw wrongType('aad', 'nothing', aad);
   return checkBytes(aad, 'aad');
 }
 

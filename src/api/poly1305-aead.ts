@@ -19,7 +19,7 @@ export function poly1305Scheme(
     keyLengths: [32],
     nonceLengths: [nonceLength, nonceLength],
     // Block 0 makes the Poly1305 key, and the last is block 2^32 - 2.
-    maxLength: () => (2 ** 32 - 2) * 64,
+    maxLength: () => 2 ** 38 - 128,
     optionNames: ['tagLength'],
     tagLength: ({ tagLength }) =>
       tagLength == null ? 16 : checkInteger(tagLength, 'tagLength', 16, 16),

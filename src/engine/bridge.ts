@@ -2,7 +2,6 @@
 // taking the address of a fresh typed array costs several times more than copying it.
 
 import { CAN_LOAD_ADDON } from '#native';
-import { EMPTY } from '../base/bytes.js';
 import {
   FINISH,
   KEEP,
@@ -61,8 +60,8 @@ export function cross(backend: Backend, op: Operation, byAddress?: boolean): boo
   const isSealing = !tag && tagLength > 0 && (steps & FINISH) !== 0;
   try {
     frame.set(op.key, steps & KEY ? KEY_AT : STATE_AT);
-    if (op.nonce !== EMPTY) frame.set(op.nonce, NONCE_AT);
-    if (aad !== EMPTY) frame.set(aad, aadAt);
+    frame.set(op.nonce, NONCE_AT);
+    if (aad.length) frame.set(aad, aadAt);
     if (tag && !(steps & FINISH)) frame.set(tag, tagAt);
     if (!direct) frame.set(op.input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
 

@@ -99,7 +99,7 @@ function normalize(addend: number): number {
     const sum = h[i] + carry;
     const radix = i < 5 ? 2 ** 22 : 2 ** 20;
     // Rounds down: the sum less just under a half, rounded to nearest.
-    carry = (sum + 0.5) * (i < 5 ? 2 ** -22 : 2 ** -20) - 0.5 + 3 * 2 ** 51 - 3 * 2 ** 51;
+    carry = (sum + 0.5) * (1 / radix) - 0.5 + 3 * 2 ** 51 - 3 * 2 ** 51;
     h[i] = sum - carry * radix;
   }
   return carry;
