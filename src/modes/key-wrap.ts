@@ -55,14 +55,18 @@ function* unwrapPlan(op: Operation, accept: Parameters<typeof unwrap>[0]): Plan 
   const { input, output } = op;
   const { length } = input;
   const a = copyOf(op.tag as Uint8Array, 0, 8);
-  if (length === 8) yield* singleBlock(op, a);
-  for (let j = 5; length > 8 && j >= 0; j--) {
-    for (let end = length; end > 0; end -= UNWRAP_SLICE_BYTES) {
-      const start = Math.max(0, end - UNWRAP_SLICE_BYTES);
-      const to = partOf(output, start, end);
-      const from = j < 5 ? to : partOf(input, start, end);
-      yield atStep(applying(UNWRAP_PASS, DECRYPT, op, a, from, to, a), (length * j + end) / 8);
+  try {
+    if (length === 8) yield* singleBlock(op, a);
+    for (let j = 5; length > 8 && j >= 0; j--) {
+      for (let end = length; end > 0; end -= UNWRAP_SLICE_BYTES) {
+        const start = Math.max(0, end - UNWRAP_SLICE_BYTES);
+        const to = partOf(output, start, end);
+        const from = j < 5 ? to : partOf(input, start, end);
+        yield atStep(applying(UNWRAP_PASS, DECRYPT, op, a, from, to, a), (length * j + end) / 8);
+      }
     }
+    return accept(a, output);
+  } finally {
+    wipe(a);
   }
-  return accept(a, output);
 }
