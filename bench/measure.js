@@ -27,7 +27,7 @@
  * @property {Peer[]} peers
  */
 
-const WARM_UP_MS = 50;
+const WARM_UP_MS = 120;
 const SLICE_MS = 4;
 
 /** @param {number[]} values */
