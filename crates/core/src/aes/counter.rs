@@ -88,10 +88,10 @@ impl<S: Blocks, const N: usize> Batches<S, N> {
         let mut masks = [isa.zero(); N];
         let mut position = (number & low_bits) as i64;
         for mask in &mut masks {
-            for lane in cast_slice_mut::<_, Block>(core::slice::from_mut(mask)) {
+            for lane in cast_slice_mut::<_, [i64; 2]>(core::slice::from_mut(mask)) {
                 // A position past the next multiple becomes negative, which sets all higher bits.
                 let extended = position.wrapping_sub((position & Self::BLOCKS as i64) << 1);
-                *lane = i128::from(extended).to_le_bytes();
+                *lane = [extended, extended >> 63];
                 position = position.wrapping_add(1);
             }
             *mask = isa.shuffle(*mask, order);

@@ -5,6 +5,7 @@ use super::backend::hardware::Hardware;
 use super::counter::{Counter, Kind};
 use super::modes::nonce;
 use super::parallel::{take_batches, xor_batch};
+use super::planes::eight;
 use super::polyval::carryless::Batch;
 use super::polyval::{Order, Polyval};
 use super::schedule::RoundKeys;
@@ -100,7 +101,11 @@ impl HashedCtr {
             let keystream = aes.interleaved(
                 counters.next(),
                 #[inline(always)]
-                |step| hash.step(hashed, step),
+                |step, state| {
+                    // Left alone, the compiler puts all the rounds first and the hash after them.
+                    *state = eight!(|i| isa.pin(state[i]));
+                    hash.step(hashed, step);
+                },
             );
             xor_batch(isa, &mut batch, keystream);
         }

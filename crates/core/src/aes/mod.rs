@@ -17,7 +17,7 @@
 //! XTS and key wrap work on whole blocks and ignore any rest; `AUTHENTICATE` pads with zeros.
 //! Algorithms 0, 2, 4, 5, 6, 7, 10, 12 and 15 have the same expanded key.
 //!
-//! The modes are written once over [`backend`], which has the three ways to compute AES.
+//! The modes are written once over [`backend`], which has the ways to compute AES.
 
 // wasm-stack: 4096 bytes
 

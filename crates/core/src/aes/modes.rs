@@ -66,7 +66,7 @@ impl Cipher for Chained {
     fn set_key(&mut self, (cpu, mode): Self::Isa, params: &Params) -> Outcome {
         self.keys.expand(cpu, params.key)?;
         if matches!(mode, EcbDecrypt | CbcDecrypt | XtsDecrypt | Unwrap) {
-            self.keys.invert();
+            self.keys.invert(cpu);
         }
         Ok(())
     }

@@ -34,10 +34,20 @@ const INVERSE_SHIFT_ROWS: Block = [0, 1, 2, 3, 7, 4, 5, 6, 10, 11, 8, 9, 13, 14,
 #[inline(always)]
 pub fn transpose<S: Blocks>(isa: S, blocks: Planes<S>) -> Planes<S> {
     let by_rows = isa.constant(&BY_ROWS);
-    let planes = eight!(|i| isa.shuffle(blocks[i], by_rows));
-    let planes = exchange::<S, 1>(isa, planes, &[0x55; 16]);
-    let planes = exchange::<S, 2>(isa, planes, &[0x33; 16]);
-    exchange::<S, 4>(isa, planes, &[0x0f; 16])
+    transpose_bits(isa, eight!(|i| isa.shuffle(blocks[i], by_rows)))
+}
+
+/// The planes of eight copies of `block`.
+#[inline(always)]
+pub fn of_repeated<S: Blocks>(isa: S, block: S::Vector) -> Planes<S> {
+    transpose_bits(isa, [isa.shuffle(block, isa.constant(&BY_ROWS)); 8])
+}
+
+#[inline(always)]
+fn transpose_bits<S: Blocks>(isa: S, vectors: Planes<S>) -> Planes<S> {
+    let vectors = exchange::<S, 1>(isa, vectors, &[0x55; 16]);
+    let vectors = exchange::<S, 2>(isa, vectors, &[0x33; 16]);
+    exchange::<S, 4>(isa, vectors, &[0x0f; 16])
 }
 
 /// Exchanges the bit `STEP` of a vector's number with that of a position in a byte. `mask` has the

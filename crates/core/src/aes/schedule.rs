@@ -40,12 +40,14 @@ impl RoundKeys {
     }
 
     /// Changes these into the keys of the equivalent inverse cipher, in the order of their use.
-    pub fn invert(&mut self) {
-        let rounds = self.rounds();
-        self.keys[..=rounds].reverse();
-        for key in &mut self.keys[1..rounds] {
-            *key = cast(cast::<_, [u32; 4]>(*key).map(inverse_mix_column));
-        }
+    pub fn invert(&mut self, cpu: Cpu) {
+        with_narrow!(cpu, |isa| {
+            let rounds = self.rounds();
+            self.keys[..=rounds].reverse();
+            for key in &mut self.keys[1..rounds] {
+                *key = isa.first(isa.inverse_mix_columns(isa.broadcast(*key)));
+            }
+        })
     }
 }
 
@@ -89,16 +91,4 @@ fn running_sums<S: Blocks>(isa: S, words: S::Vector) -> S::Vector {
     const WORD_1_IN_HIGH_HALF: Block = [N, N, N, N, N, N, N, N, 4, 5, 6, 7, 4, 5, 6, 7];
     let pairs = isa.xor(words, isa.shift_left(words, 32));
     isa.xor(pairs, isa.shuffle(pairs, isa.constant(&WORD_1_IN_HIGH_HALF)))
-}
-
-/// The formulas are those of [`super::planes::inverse_mix_columns`], on the bytes of one word.
-#[inline(always)]
-fn inverse_mix_column(column: u32) -> u32 {
-    let double = |bytes: u32| {
-        let carries = bytes & 0x8080_8080;
-        (bytes ^ carries) << 1 ^ carries.wrapping_sub(carries >> 7) & 0x1b1b_1b1b
-    };
-    let a = column ^ double(double(column ^ column.rotate_right(16)));
-    let b = a.rotate_right(8);
-    double(a ^ b) ^ b ^ (a ^ b).rotate_right(16)
 }

@@ -17,7 +17,7 @@ impl<S: AesRounds, const INVERSE: bool> Hardware<'_, S, INVERSE> {
     pub fn interleaved<const N: usize>(
         &self,
         mut state: [S::Vector; N],
-        mut between: impl FnMut(usize),
+        mut between: impl FnMut(usize, &mut [S::Vector; N]),
     ) -> [S::Vector; N] {
         let (isa, rounds) = (self.isa, self.keys.rounds());
         let first_key = isa.broadcast(self.keys.keys[0]);
@@ -26,7 +26,7 @@ impl<S: AesRounds, const INVERSE: bool> Hardware<'_, S, INVERSE> {
         }
         eight!(|i| {
             self.round(&mut state, 1 + i);
-            between(i)
+            between(i, &mut state)
         });
         self.round(&mut state, 9);
         for round in [10, 12] {
@@ -58,7 +58,7 @@ impl<S: AesRounds, const INVERSE: bool> Hardware<'_, S, INVERSE> {
 impl<S: AesRounds, const INVERSE: bool, const N: usize> Aes<S, N> for Hardware<'_, S, INVERSE> {
     #[inline(always)]
     fn apply(&self, blocks: [S::Vector; N]) -> [S::Vector; N] {
-        self.interleaved(blocks, |_| ())
+        self.interleaved(blocks, |_, _| ())
     }
 }
 
@@ -77,5 +77,11 @@ impl<S: AesRounds> Backend for S {
     #[inline(always)]
     fn sub_words(self, words: S::Vector) -> S::Vector {
         self.last_round(words, self.zero())
+    }
+
+    /// The inverse round undoes the last round before it mixes.
+    #[inline(always)]
+    fn inverse_mix_columns(self, block: S::Vector) -> S::Vector {
+        self.inverse_round(self.last_round(block, self.zero()), self.zero())
     }
 }

@@ -1,19 +1,20 @@
-//! The three ways to compute AES, none of which has a table in memory.
+//! The ways to compute AES, none of which has a table in memory.
 //!
 //! | Processor                 | One block      | A batch of eight vectors |
 //! | ------------------------- | -------------- | ------------------------ |
 //! | with AES instructions     | [`hardware`]   | [`hardware`]             |
 //! | with a byte shuffle       | `permute`      | [`bitsliced`]            |
-//! | any other                 | [`bitsliced`]  | [`bitsliced`]            |
+//! | any other                 | [`portable`]   | [`bitsliced`]            |
 
 mod bitsliced;
 pub mod hardware;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod permute;
+mod portable;
 
 use super::sbox::AFFINE_CONSTANT;
 use super::schedule::RoundKeys;
-use crate::simd::block::Blocks;
+use crate::simd::block::{Block, Blocks};
 
 /// The vectors in a batch: enough to fill the AES pipelines, and what bitslicing needs.
 pub const BATCH: usize = 8;
@@ -29,6 +30,33 @@ pub trait Backend: Blocks {
     fn batched<const INVERSE: bool>(self, keys: &RoundKeys) -> impl Aes<Self, BATCH>;
     /// SubWord, for a block whose four words are equal.
     fn sub_words(self, words: Self::Vector) -> Self::Vector;
+
+    /// The formula is that of [`super::planes::inverse_mix_columns`], on the bytes of a block.
+    #[inline(always)]
+    fn inverse_mix_columns(self, a: Self::Vector) -> Self::Vector {
+        let sum = self.xor(a, self.shuffle(a, self.constant(&TWO_BELOW)));
+        mix_columns(self, self.xor(a, double(self, double(self, sum))))
+    }
+}
+
+/// The shuffles that give each cell of the state the one below it, and the one below that.
+const BELOW: Block = [1, 2, 3, 0, 5, 6, 7, 4, 9, 10, 11, 8, 13, 14, 15, 12];
+const TWO_BELOW: Block = [2, 3, 0, 1, 6, 7, 4, 5, 10, 11, 8, 9, 14, 15, 12, 13];
+
+/// The formula is that of [`super::planes::mix_columns`].
+#[inline(always)]
+fn mix_columns<S: Blocks>(isa: S, a: S::Vector) -> S::Vector {
+    let b = isa.shuffle(a, isa.constant(&BELOW));
+    let sum = isa.xor(a, b);
+    isa.xor(isa.xor(b, isa.shuffle(sum, isa.constant(&TWO_BELOW))), double(isa, sum))
+}
+
+/// Multiplies each byte by `x`. A bit that is carried out comes back as `(x + 1)(x³ + 1)`.
+#[inline(always)]
+fn double<S: Blocks>(isa: S, bytes: S::Vector) -> S::Vector {
+    let top = isa.and(bytes, isa.constant(&[0x80; 16]));
+    let carry = isa.xor(isa.shift_right(top, 7), isa.shift_right(top, 6));
+    isa.xor(isa.shift_left(isa.xor(bytes, top), 1), isa.xor(carry, isa.shift_left(carry, 3)))
 }
 
 /// A round key for an S-box that leaves out its constant. The constant goes into each key that
@@ -43,6 +71,12 @@ fn key_with_constant<S: Blocks>(
     let key = isa.broadcast(keys.keys[round]);
     let plain_round = if inverse { keys.rounds() } else { 0 };
     if round == plain_round { key } else { isa.xor(key, isa.constant(&[AFFINE_CONSTANT; 16])) }
+}
+
+/// The rounds in software are long enough for all modes to share one copy.
+#[inline(never)]
+fn out_of_line<S: Blocks, R>(isa: S, work: impl FnOnce() -> R) -> R {
+    isa.vectorize(work)
 }
 
 /// Evaluates `$work` with `$isa` bound to the best token of one lane.

@@ -7,10 +7,11 @@ use super::{Multiplier, Polyval};
 use crate::aes::backend::BATCH;
 use crate::aes::planes::eight;
 use crate::memory::{Data, Input};
-use crate::simd::block::Carryless;
+use crate::simd::block::{AesRounds, Carryless};
 use bytemuck::cast;
 
-/// A sum of products before reduction, as its parts at `x⁰`, `x⁶⁴` and `x¹²⁸`.
+/// A sum of products before reduction, as Karatsuba's three parts: the products of the low halves,
+/// of the sums of the halves, and of the high halves.
 #[derive(Clone, Copy)]
 struct Product<S: Carryless>([S::Vector; 3]);
 
@@ -21,11 +22,11 @@ impl<S: Carryless> Product<S> {
     }
 
     #[inline(always)]
-    fn add(&mut self, isa: S, a: S::Vector, b: S::Vector) {
-        let [low, middle, high] = self.0;
+    fn add(&mut self, isa: S, a: S::Vector, b: S::Vector, sum_of_b: S::Vector) {
+        let [low, sums, high] = self.0;
         self.0 = [
             isa.xor(low, isa.multiply_low(a, b)),
-            isa.xor(middle, isa.multiply_across(a, b)),
+            isa.xor(sums, isa.multiply_low(sum_of_halves(isa, a), sum_of_b)),
             isa.xor(high, isa.multiply_high(a, b)),
         ];
     }
@@ -33,9 +34,15 @@ impl<S: Carryless> Product<S> {
     /// Divides by `x¹²⁸`, as in Montgomery's reduction.
     #[inline(always)]
     fn reduce(self, isa: S) -> S::Vector {
-        let [low, middle, high] = self.0;
+        let [low, sums, high] = self.0;
+        let middle = isa.xor(sums, isa.xor(low, high));
         isa.xor(high, divide_by_x64(isa, isa.xor(middle, divide_by_x64(isa, low))))
     }
+}
+
+#[inline(always)]
+fn sum_of_halves<S: Carryless>(isa: S, a: S::Vector) -> S::Vector {
+    isa.xor(a, isa.turn::<2>(a))
 }
 
 /// Adding the modulus times the low half clears that half, so that a shift is a division.
@@ -48,7 +55,7 @@ fn divide_by_x64<S: Carryless>(isa: S, a: S::Vector) -> S::Vector {
 #[inline(always)]
 fn multiply<S: Carryless>(isa: S, a: S::Vector, b: S::Vector) -> S::Vector {
     let mut product = Product::zero(isa);
-    product.add(isa, a, b);
+    product.add(isa, a, b, sum_of_halves(isa, b));
     product.reduce(isa)
 }
 
@@ -87,7 +94,8 @@ impl<S: Carryless> Multiplier for S {
             let mut powers = hash.powers_from(group.len() / 16);
             let mut product = Product::zero(self);
             while let (Some(block), Some(power)) = (group.take(16), powers.take(16)) {
-                product.add(self, self.xor(sum, self.shuffle(block.read(0), order)), power.read(0));
+                let (block, power) = (self.shuffle(block.read(0), order), power.read(0));
+                product.add(self, self.xor(sum, block), power, sum_of_halves(self, power));
                 sum = self.zero();
             }
             sum = product.reduce(self);
@@ -118,29 +126,36 @@ pub struct Batch<'a, S: Carryless> {
     isa: S,
     hash: &'a mut Polyval,
     order: S::Vector,
+    sums_of_powers: [S::Vector; BATCH],
     /// The hash so far, in the first lane.
     sum: S::Vector,
     product: Product<S>,
 }
 
-impl<'a, S: Carryless> Batch<'a, S> {
+impl<'a, S: AesRounds + Carryless> Batch<'a, S> {
     #[inline(always)]
     pub fn new(isa: S, hash: &'a mut Polyval) -> Self {
         let (order, sum) = (hash.byte_order(isa), isa.prepend(hash.sum, isa.zero()));
-        Self { isa, hash, order, sum, product: Product::zero(isa) }
+        let powers = hash.powers_from(BATCH * S::LANES);
+        let sums_of_powers = eight!(|i| sum_of_halves(isa, powers.read(i * S::BYTES)));
+        Self { isa, hash, order, sums_of_powers, sum, product: Product::zero(isa) }
     }
 
     /// Steps 0 to 7 take in `batch`. They go backwards, because only the first vector has to wait
     /// for the batch before.
     #[inline(always)]
     pub fn step(&mut self, batch: Input, step: usize) {
-        let (isa, at) = (self.isa, (BATCH - 1 - step) * S::BYTES);
-        let blocks = isa.shuffle(batch.read(at), self.order);
-        let powers = self.hash.powers_from(BATCH * S::LANES).read(at);
-        if at > 0 {
-            self.product.add(isa, blocks, powers);
-        } else {
-            self.product.add(isa, isa.xor(blocks, self.sum), powers);
+        let (isa, i) = (self.isa, BATCH - 1 - step);
+        let mut blocks = isa.shuffle(batch.read(i * S::BYTES), self.order);
+        if i == 0 {
+            blocks = isa.xor(blocks, self.sum);
+        }
+        let powers = self.hash.powers_from(BATCH * S::LANES).read(i * S::BYTES);
+        self.product.add(isa, blocks, powers, self.sums_of_powers[i]);
+        for part in &mut self.product.0 {
+            *part = isa.pin(*part);
+        }
+        if i == 0 {
             self.sum = isa.prepend(isa.sum_lanes(self.product.reduce(isa)), isa.zero());
             self.product = Product::zero(isa);
         }
@@ -154,7 +169,7 @@ impl<'a, S: Carryless> Batch<'a, S> {
 
 /// Takes as many whole batches from `input` as it can.
 #[inline(always)]
-pub fn absorb_batches<S: Carryless>(isa: S, hash: &mut Polyval, input: &mut Input) {
+pub fn absorb_batches<S: AesRounds + Carryless>(isa: S, hash: &mut Polyval, input: &mut Input) {
     if hash.has_batch_powers(isa) {
         let (mut hash, mut rest) = (Batch::new(isa, hash), *input);
         while let Some(batch) = rest.take(BATCH * S::BYTES) {

@@ -45,39 +45,47 @@ impl Multiplier for Baseline {
         let (order, mut sum) = (hash.byte_order(self), self.broadcast(hash.sum));
         while let Some(block) = blocks.take(16) {
             let nibbles = self.nibbles(self.xor(sum, self.shuffle(block.read(0), order)));
-            let mut product = [self.zero(); 2];
-            eight!(|r| add_row(self, hash, r, nibbles, &mut product));
-            eight!(|r| add_row(self, hash, 8 + r, nibbles, &mut product));
-            sum = reduce(self, product);
+            let [low, first_carries] = eight_rows(self, hash, 0, nibbles);
+            let [middle, high] = eight_rows(self, hash, 8, nibbles);
+            sum = reduce(self, [low, self.xor(first_carries, middle), high]);
         }
         hash.sum = self.first(sum);
     }
 }
 
-/// Adds row `r` to the high half of the product, and moves all of it down a byte.
+/// Eight rows from `first` on, each shifted one byte further: the bits that stay within a 64-bit
+/// half, and those that carry into the next. (Shifting across the halves takes fewer steps, but the
+/// compiler rewrites those shuffles into irregular ones that take V8 twice as long.)
 #[inline(always)]
-fn add_row(
-    isa: Baseline,
-    hash: &Polyval,
-    r: usize,
-    nibbles: [Vector; 2],
-    product: &mut [Vector; 2],
-) {
-    let by_low = isa.lookup(isa.broadcast(hash.table[r]), nibbles[0]);
-    let by_high = isa.lookup(isa.broadcast(hash.table[16 + r]), nibbles[1]);
-    let high = isa.xor(product[1], isa.xor(by_low, by_high));
-    *product = [isa.slide(product[0], high), isa.slide(high, isa.zero())];
+fn eight_rows(isa: Baseline, hash: &Polyval, first: usize, nibbles: [Vector; 2]) -> [Vector; 2] {
+    let (mut within, mut carries) = (isa.zero(), isa.zero());
+    eight!(|r| {
+        let by_low = isa.lookup(isa.broadcast(hash.table[first + r]), nibbles[0]);
+        let by_high = isa.lookup(isa.broadcast(hash.table[16 + first + r]), nibbles[1]);
+        let (row, bits) = (isa.xor(by_low, by_high), 8 * r as u32);
+        within = isa.xor(within, isa.shift_left(row, bits));
+        if r > 0 {
+            carries = isa.xor(carries, isa.shift_right(row, 64 - bits));
+        }
+    });
+    [within, carries]
 }
 
-/// Both steps of the reduction in [`super::carryless`] at once. Multiplying a half by
+/// Divides by `x¹²⁸` a product whose parts are at `x⁰`, `x⁶⁴` and `x¹²⁸`.
+///
+/// This is both steps of the reduction in [`super::carryless`] at once. Multiplying a half by
 /// `x⁶³ + x⁶² + x⁵⁷` gives three shifts to the left, and three to the right in the next half up.
 #[inline(always)]
-fn reduce(isa: Baseline, [low, high]: [Vector; 2]) -> Vector {
-    const HIGH_HALF: Block = (u128::MAX << 64).to_le_bytes();
+fn reduce(isa: Baseline, [low, middle, high]: [Vector; 3]) -> Vector {
+    let high_half = isa.constant(&const { (u128::MAX << 64).to_le_bytes() });
+    let middle = isa.turn::<2>(middle);
+    let both = isa.xor(isa.xor(low, middle), high);
+    let low = isa.xor(low, isa.and(middle, high_half));
+
     let left = isa.xor(isa.shift_left(low, 63), isa.shift_left(low, 62));
     let left = isa.turn::<2>(isa.xor(left, isa.shift_left(low, 57)));
-    let multiplier = isa.xor(low, isa.and(left, isa.constant(&HIGH_HALF)));
+    let multiplier = isa.xor(low, isa.and(left, high_half));
     let right = isa.xor(isa.shift_right(multiplier, 1), isa.shift_right(multiplier, 2));
     let right = isa.xor(right, isa.shift_right(multiplier, 7));
-    isa.xor(isa.xor(isa.xor(high, low), left), right)
+    isa.xor(isa.xor(both, left), right)
 }

@@ -34,11 +34,7 @@ macro_rules! blocks {
 }
 blocks!(Neon, ArmAes);
 
-impl Lookup for Neon {
-    intrinsics! {
-        fn slide(self, low: Bytes, high: Bytes) -> Bytes { vextq_u8::<1>(low, high) }
-    }
-}
+impl Lookup for Neon {}
 
 // Arm adds the key at the start of a round. Given rounds in a row, the compiler moves each XOR
 // here into the zero operand of the next.

@@ -101,26 +101,22 @@ pub trait AesRounds: Blocks {
     fn inverse_round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
     /// The same without InvMixColumns.
     fn inverse_last_round(self, state: Self::Vector, key: Self::Vector) -> Self::Vector;
+
+    /// Returns `a`, and asks the compiler to compute pinned values in the order of their pins.
+    #[inline(always)]
+    fn pin(self, a: Self::Vector) -> Self::Vector {
+        a
+    }
 }
 
 /// Products of the 64-bit halves of blocks, taken as polynomials over GF(2).
 pub trait Carryless: Blocks {
     fn multiply_low(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
     fn multiply_high(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
-
-    /// The low half of each times the high half of the other, summed.
-    #[inline(always)]
-    fn multiply_across(self, a: Self::Vector, b: Self::Vector) -> Self::Vector {
-        let swapped = self.turn::<2>(b);
-        self.xor(self.multiply_low(a, swapped), self.multiply_high(a, swapped))
-    }
 }
 
 /// One lane, whose shuffle is an instruction that works in registers and takes a fixed time.
 pub trait Lookup: Blocks {
-    /// Bytes 1 to 15 of `low`, then byte 0 of `high`.
-    fn slide(self, low: Self::Vector, high: Self::Vector) -> Self::Vector;
-
     /// A shuffle by secret indexes. One that has the bit [`NOTHING`] gives zero.
     #[inline(always)]
     fn lookup(self, table: Self::Vector, indexes: Self::Vector) -> Self::Vector {

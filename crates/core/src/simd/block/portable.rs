@@ -27,10 +27,13 @@ impl Blocks for Portable {
     fn turn<const BY: i32>(self, a: u128) -> u128 {
         a.rotate_right(32 * BY as u32)
     }
-    #[inline]
+    #[inline(always)]
     fn shuffle(self, a: u128, order: u128) -> u128 {
-        let bytes: Block = cast(a);
-        cast(order.to_le_bytes().map(|index| bytes.get(usize::from(index)).copied().unwrap_or(0)))
+        let (bytes, mut result): (Block, Block) = (cast(a), cast(order));
+        for byte in &mut result {
+            *byte = bytes.get(usize::from(*byte)).copied().unwrap_or(0);
+        }
+        cast(result)
     }
 }
 

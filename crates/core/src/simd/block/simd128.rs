@@ -43,10 +43,4 @@ impl Blocks for Simd128 {
     }
 }
 
-impl Lookup for Simd128 {
-    intrinsics! {
-        fn slide(self, low: v128, high: v128) -> v128 {
-            u8x16_shuffle::<1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16>(low, high)
-        }
-    }
-}
+impl Lookup for Simd128 {}

@@ -3,6 +3,7 @@
 use super::{AesRounds, Blocks, Carryless, Lookup};
 use crate::cpu::feature;
 use crate::simd::{Sse, intrinsics, token};
+use core::arch::asm;
 use core::arch::x86_64::*;
 
 token!(AesNi, feature::AES, "aes,pclmulqdq,sse4.1");
@@ -44,15 +45,12 @@ macro_rules! blocks {
 }
 blocks!(Sse, AesNi, AesAvx);
 
-impl Lookup for Sse {
-    intrinsics! {
-        fn slide(self, low: __m128i, high: __m128i) -> __m128i { _mm_alignr_epi8::<1>(high, low) }
-    }
-}
+impl Lookup for Sse {}
 
 /// The instructions are alike at every width, but for their names.
 macro_rules! aes_instructions {
-    ($token:ident, $vector:ty, $enc:ident, $enclast:ident, $dec:ident, $declast:ident, $clmul:ident) => {
+    ($token:ident, $vector:ty, $enc:ident, $enclast:ident, $dec:ident, $declast:ident, $clmul:ident,
+        $register:ident, $register_feature:literal) => {
         impl AesRounds for $token {
             intrinsics! {
                 fn round(self, state: $vector, key: $vector) -> $vector { $enc(state, key) }
@@ -63,6 +61,18 @@ macro_rules! aes_instructions {
                 fn inverse_last_round(self, state: $vector, key: $vector) -> $vector {
                     $declast(state, key)
                 }
+                fn pin(self, a: $vector) -> $vector {
+                    #[inline]
+                    #[target_feature(enable = $register_feature)]
+                    unsafe fn pin(mut a: $vector) -> $vector {
+                        // SAFETY: the assembly is empty.
+                        unsafe {
+                            asm!("/* {} */", inout($register) a, options(nomem, nostack, preserves_flags))
+                        };
+                        a
+                    }
+                    pin(a)
+                }
             }
         }
 
@@ -70,9 +80,6 @@ macro_rules! aes_instructions {
             intrinsics! {
                 fn multiply_low(self, a: $vector, b: $vector) -> $vector { $clmul::<0x00>(a, b) }
                 fn multiply_high(self, a: $vector, b: $vector) -> $vector { $clmul::<0x11>(a, b) }
-                fn multiply_across(self, a: $vector, b: $vector) -> $vector {
-                    self.xor($clmul::<0x01>(a, b), $clmul::<0x10>(a, b))
-                }
             }
         }
     };
@@ -81,9 +88,9 @@ pub(super) use aes_instructions;
 
 aes_instructions! {
     AesNi, __m128i, _mm_aesenc_si128, _mm_aesenclast_si128,
-    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128
+    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128, xmm_reg, "sse2"
 }
 aes_instructions! {
     AesAvx, __m128i, _mm_aesenc_si128, _mm_aesenclast_si128,
-    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128
+    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128, xmm_reg, "sse2"
 }

@@ -8,7 +8,7 @@
 mod tower;
 
 use super::bitsliced::Bitsliced;
-use super::{Aes, BATCH, Backend, key_with_constant};
+use super::{Aes, BATCH, Backend, key_with_constant, out_of_line};
 use crate::aes::sbox::AFFINE_CONSTANT;
 use crate::aes::schedule::{MAX_ROUND_KEYS, RoundKeys};
 use crate::simd::block::{Baseline, Block, Lookup};
@@ -26,14 +26,34 @@ impl<S: Lookup, const INVERSE: bool> Permute<S, INVERSE> {
 
     #[inline(always)]
     fn new(isa: S, keys: &RoundKeys) -> Self {
-        let rounds = keys.rounds();
-        let mut this = Self { isa, rounds, keys: [isa.zero(); MAX_ROUND_KEYS] };
+        let mut this = Self { isa, rounds: keys.rounds(), keys: [isa.zero(); MAX_ROUND_KEYS] };
+        out_of_line(
+            isa,
+            #[inline(always)]
+            || this.enter_keys(keys),
+        );
+        this
+    }
+
+    #[inline(always)]
+    fn enter_keys(&mut self, keys: &RoundKeys) {
+        let (isa, rounds) = (self.isa, keys.rounds());
         for round in 0..rounds {
             let key = key_with_constant(isa, keys, round, INVERSE);
-            this.keys[round] = look_up(isa, &Self::TABLES.enter, isa.nibbles(key));
+            self.keys[round] = look_up(isa, &Self::TABLES.enter, isa.nibbles(key));
         }
-        this.keys[rounds] = key_with_constant(isa, keys, rounds, INVERSE);
-        this
+        self.keys[rounds] = key_with_constant(isa, keys, rounds, INVERSE);
+    }
+
+    #[inline(always)]
+    fn cipher(&self, block: S::Vector) -> S::Vector {
+        let (isa, Direction { enter, leave, gather, .. }) = (self.isa, Self::TABLES);
+        let mut state = isa.xor(look_up(isa, enter, isa.nibbles(block)), self.keys[0]);
+        for &key in &self.keys[1..self.rounds] {
+            state = self.round(state, key);
+        }
+        let substituted = look_up(isa, leave, invert(isa, state));
+        isa.xor(isa.shuffle(substituted, isa.constant(&gather[0])), self.keys[self.rounds])
     }
 
     #[inline(always)]
@@ -58,13 +78,11 @@ impl<S: Lookup, const INVERSE: bool> Permute<S, INVERSE> {
 impl<S: Lookup, const INVERSE: bool> Aes<S, 1> for Permute<S, INVERSE> {
     #[inline(always)]
     fn apply(&self, [block]: [S::Vector; 1]) -> [S::Vector; 1] {
-        let (isa, Direction { enter, leave, gather, .. }) = (self.isa, Self::TABLES);
-        let mut state = isa.xor(look_up(isa, enter, isa.nibbles(block)), self.keys[0]);
-        for &key in &self.keys[1..self.rounds] {
-            state = self.round(state, key);
-        }
-        let substituted = look_up(isa, leave, invert(isa, state));
-        [isa.xor(isa.shuffle(substituted, isa.constant(&gather[0])), self.keys[self.rounds])]
+        [out_of_line(
+            self.isa,
+            #[inline(always)]
+            move || self.cipher(block),
+        )]
     }
 }
 
