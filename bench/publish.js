@@ -14,14 +14,22 @@ const MARK = '<!-- Everything below is written by bench/publish.js. -->';
 
 /** @template T @param {T[]} items @param {(item: T) => string} key @returns {[string, T[]][]} */
 function grouped(items, key) {
-  return [...new Set(items.map(key))].map((name) => [name, items.filter((item) => key(item) === name)]);
+  return [...new Set(items.map(key))].map((name) => [
+    name,
+    items.filter((item) => key(item) === name),
+  ]);
 }
 
 /** @param {Result} result */
 function verdict(result) {
-  const value = 'ratio' in result ? `${result.ratio.toFixed(2)}× ${result.peer}` : `${result.value.toFixed(1)} ${result.unit}`;
+  const value =
+    'ratio' in result
+      ? `${result.ratio.toFixed(2)}× ${result.peer}`
+      : `${result.value.toFixed(1)} ${result.unit}`;
   if (result.floor === undefined) return value;
-  return missesFloor(result) ? `**${value} (floor ${result.floor})**` : `${value} (${result.floor})`;
+  return missesFloor(result)
+    ? `**${value} (floor ${result.floor})**`
+    : `${value} (${result.floor})`;
 }
 
 /** A line for each piece of work. @param {Result[]} results */
@@ -45,7 +53,9 @@ function section({ cpu, runtime, results }) {
       return `<details>${summary}\n\n${table(rows)}\n\n</details>`;
     });
   const met = floors.length - floors.filter(missesFloor).length;
-  return [`## ${runtime}`, `${cpu}. ${met} of ${floors.length} floors are met.`, ...parts].join('\n\n');
+  return [`## ${runtime}`, `${cpu}. ${met} of ${floors.length} floors are met.`, ...parts].join(
+    '\n\n',
+  );
 }
 
 /** @type {Run[]} */
