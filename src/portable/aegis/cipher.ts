@@ -1,7 +1,7 @@
 // AEGIS and AEGISMAC at any degree. Lanes meet only in the tag, so each goes through the data alone.
 
 import { ABSORB, DECRYPT, ENCRYPT, KEY_AT, STATE_AT } from '../../base/frame.js';
-import { stateWords } from '../aes/planes.js';
+import { PLANES, stateWords } from '../aes/planes.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
 import {
@@ -12,10 +12,9 @@ import {
   SCRATCH_AT,
   SCRATCH_BYTES,
   STATE,
-  TEXT,
   ZERO_AT,
 } from './memory.js';
-import { addText, readText, sliceText, sumBlocks } from './sliced.js';
+import { addText, exchangeText, readText, sumBlocks } from './sliced.js';
 import type { Variant } from './variants.js';
 
 const words = /* @__PURE__ */ stateWords();
@@ -26,42 +25,34 @@ function eachLane(work: (lane: number) => void): void {
   for (let lane = 0; lane < words[DEGREE]; lane++) {
     const at = LANES + 32 * lane;
     words.copyWithin(STATE, at, at + 32);
+    words.copyWithin(PLANES, at, at + 32);
     work(lane);
     words.copyWithin(at, STATE, STATE + 32);
   }
 }
 
-/** Enc or Dec of one lane's blocks, which lie `part` bytes apart. */
-function crypt(variant: Variant, at: number, part: number, step: number): void {
-  variant.keystream();
-  sliceText();
-  for (let block = 0; block < variant.inputs; block++) {
-    for (let i = 0; i < 4; i++) {
-      const position = at + block * part + 4 * i;
-      const input = view.getInt32(position, true);
-      const output = input ^ words[TEXT + 4 * block + i];
-      view.setInt32(position, output, true);
-      words[TEXT + 4 * block + i] = step === DECRYPT ? output : input;
-    }
-  }
-  sliceText();
+/** Where a lane's second block of message lies, given its first. AEGIS-256 has zeros for one. */
+function secondAt({ inputs }: Variant, at: number, distance: number): number {
+  return inputs > 1 ? at + distance : ZERO_AT;
 }
 
-/** Makes the text from one lane's blocks. */
-function readMessage(variant: Variant, at: number, part: number): void {
-  readText(at, variant.inputs > 1 ? at + part : ZERO_AT);
+/** Absorb, Enc or Dec on one lane. */
+function runLane(variant: Variant, step: number, start: number, end: number, part: number): void {
+  for (let at = start; at < end; at += variant.inputs * part) {
+    const second = secondAt(variant, at, part);
+    if (step === ABSORB) {
+      readText(at, second);
+    } else {
+      variant.keystream();
+      exchangeText(at, second, step === DECRYPT);
+    }
+    variant.update();
+  }
 }
 
 /** Takes whole updates. */
 function run(variant: Variant, step: number, start: number, end: number): void {
-  const part = 16 * words[DEGREE];
-  eachLane((lane) => {
-    for (let at = start + 16 * lane; at < end; at += variant.inputs * part) {
-      if (step === ABSORB) readMessage(variant, at, part);
-      else crypt(variant, at, part, step);
-      variant.update();
-    }
-  });
+  eachLane((lane) => runLane(variant, step, start + 16 * lane, end, 16 * words[DEGREE]));
 }
 
 function clearScratch(): void {
@@ -87,7 +78,8 @@ function feed(variant: Variant, step: number, at: number, length: number): void 
   // that the padding decrypted to. An update only adds its message, so adding it again removes it.
   bytes.fill(0, SCRATCH_AT, SCRATCH_AT + rest);
   eachLane((lane) => {
-    readMessage(variant, SCRATCH_AT + 16 * lane, part);
+    const first = SCRATCH_AT + 16 * lane;
+    readText(first, secondAt(variant, first, part));
     addText(1);
   });
 }
@@ -102,7 +94,7 @@ function finalize(variant: Variant, first: number, second: number, at: number): 
   setUint64(at, first);
   setUint64(at + 8, second);
   sumBlocks(variant.lengthsAt, variant.lengthsAt + 1, at);
-  readMessage(variant, at, 0);
+  readText(at, secondAt(variant, at, 0));
   for (let i = 0; i < 7; i++) variant.update();
 }
 

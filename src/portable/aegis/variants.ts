@@ -1,12 +1,17 @@
 // The two bodies of AEGIS (RFC 10032), one for each key size, on the state of one lane.
 
 import { NONCE_AT, STATE_AT } from '../../base/frame.js';
-import { PLANES, stateWords } from '../aes/planes.js';
 import { bytes, view } from '../memory.js';
-import { SCRATCH_AT, STATE, TEXT } from './memory.js';
-import { addRounds, addText, readText } from './sliced.js';
-
-const words = /* @__PURE__ */ stateWords();
+import { SCRATCH_AT } from './memory.js';
+import {
+  addBits,
+  addText,
+  keystream128,
+  keystream256,
+  readText,
+  update128,
+  update256,
+} from './sliced.js';
 
 export interface Variant {
   /** Also the length of the nonce. */
@@ -47,7 +52,7 @@ function addConstants(c0Blocks: number, c1Blocks: number): void {
 
 /** The bytes of the context are rows 0 and 1 of column 0, and neither is above 3. It is public. */
 function addContext(context: number, blocks: number): void {
-  for (let bit = 0; context >> bit; bit++) words[STATE + bit] ^= ((context >> bit) & 1) * blocks;
+  for (let bit = 0; context >> bit; bit++) addBits(bit, ((context >> bit) & 1) * blocks);
 }
 
 /** AEGIS-128L and AEGIS-128X. */
@@ -57,6 +62,8 @@ export const aegis128: Variant = {
   inputs: 2,
   lengthsAt: 2,
   shortTagBlocks: 7,
+  update: update128,
+  keystream: keystream128,
 
   init(context) {
     add(KEY_AT, 0x11110001);
@@ -65,48 +72,20 @@ export const aegis128: Variant = {
     readText(NONCE_AT, KEY_AT);
     for (let i = 0; i < 10; i++) {
       addContext(context, 0x10001000);
-      aegis128.update();
-    }
-  },
-
-  update() {
-    for (let i = 0; i < 8; i++) {
-      words[PLANES + i] = words[STATE + i];
-      words[PLANES + 8 + i] = words[STATE + 8 + i];
-      words[PLANES + 16 + i] = words[STATE + 16 + i];
-      words[PLANES + 24 + i] = words[STATE + 24 + i];
-    }
-    addRounds();
-  },
-
-  // z0 = S1 ^ S6 ^ (S2 & S3) and z1 = S5 ^ S2 ^ (S6 & S7): one formula, four blocks apart.
-  keystream() {
-    for (let i = 0; i < 8; i++) {
-      const at = STATE + i + 3 * (i & 4);
-      let even = words[at];
-      let odd = words[at + 4];
-      let t = ((even >>> 4) ^ odd) & 0x0f0f0f0f;
-      odd ^= t;
-      even ^= t << 4;
-      const low = odd ^ ((even << 8) | (even >>> 24)) ^ ((even & odd) >>> 8);
-      even = words[at + 8];
-      odd = words[at + 12];
-      t = ((even >>> 4) ^ odd) & 0x0f0f0f0f;
-      odd ^= t;
-      even ^= t << 4;
-      const high = (odd << 8) ^ ((even << 16) | (even >>> 16)) ^ (even & odd);
-      words[TEXT + i] = high ^ ((high ^ low) & 0x00ff00ff);
+      update128();
     }
   },
 };
 
-/** AEGIS-256 and AEGIS-256X. Blocks 6 and 7 of the state collect bits that nothing reads. */
+/** AEGIS-256 and AEGIS-256X. */
 export const aegis256: Variant = {
   keyBytes: 32,
   blocks: 6,
   inputs: 1,
   lengthsAt: 3,
   shortTagBlocks: 6,
+  update: update256,
+  keystream: keystream256,
 
   init(context) {
     add(KEY_AT, 0x010001);
@@ -122,29 +101,7 @@ export const aegis256: Variant = {
     for (let i = 0; i < 16; i++) {
       addContext(context, 0x101000);
       readText(SCRATCH_AT + 16 * (i & 3));
-      aegis256.update();
-    }
-  },
-
-  update() {
-    // S5 takes the place of block 7, which comes before S0.
-    for (let i = 0; i < 32; i++) {
-      const s = words[STATE + i];
-      words[PLANES + i] = (s & 0x0fffffff) | ((s << 8) & 0xf0000000);
-    }
-    addRounds();
-  },
-
-  // z = S1 ^ S4 ^ S5 ^ (S2 & S3)
-  keystream() {
-    for (let i = 0; i < 8; i++) {
-      const at = STATE + i + 3 * (i & 4);
-      let z = 0;
-      for (let k = 0; k < 16; k += 4) {
-        const s = words[at + k];
-        z |= (((s >> 4) ^ (s >> 16) ^ (s >> 20) ^ ((s >> 8) & (s >> 12))) & 15) << k;
-      }
-      words[TEXT + i] = z;
+      update256();
     }
   },
 };
