@@ -4,6 +4,7 @@ import { ABSORB, DECRYPT, ENCRYPT, KEY_AT, STATE_AT } from '../../base/frame.js'
 import { PLANES, stateWords } from '../aes/planes.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
+import { addText, clearText, exchangeText, readText, sumBlocks } from './lane.js';
 import {
   DEGREE,
   END_AT,
@@ -14,7 +15,6 @@ import {
   STATE,
   ZERO_AT,
 } from './memory.js';
-import { addText, exchangeText, readText, sumBlocks } from './sliced.js';
 import type { Variant } from './variants.js';
 
 const words = /* @__PURE__ */ stateWords();
@@ -32,21 +32,19 @@ function eachLane(work: (lane: number) => void): void {
 }
 
 /** Where a lane's second block of message lies, given its first. AEGIS-256 has zeros for one. */
-function secondAt({ inputs }: Variant, at: number, distance: number): number {
+function secondAt(inputs: number, at: number, distance: number): number {
   return inputs > 1 ? at + distance : ZERO_AT;
 }
 
 /** Absorb, Enc or Dec on one lane. */
 function runLane(variant: Variant, step: number, start: number, end: number, part: number): void {
-  for (let at = start; at < end; at += variant.inputs * part) {
-    const second = secondAt(variant, at, part);
-    if (step === ABSORB) {
-      readText(at, second);
-    } else {
-      variant.keystream();
-      exchangeText(at, second, step === DECRYPT);
-    }
-    variant.update();
+  const { inputs, keystream, update } = variant;
+  const mask = step === DECRYPT ? -1 : 0;
+  const makeText = step === ABSORB ? clearText : keystream;
+  for (let at = start; at < end; at += inputs * part) {
+    makeText();
+    exchangeText(at, secondAt(inputs, at, part), mask);
+    update();
   }
 }
 
@@ -65,7 +63,7 @@ function feed(variant: Variant, step: number, at: number, length: number): void 
   const rate = variant.inputs * part;
   const rest = length % rate;
   const end = at + length - rest;
-  run(variant, step, at, end);
+  if (end > at) run(variant, step, at, end);
   if (rest === 0) return;
 
   clearScratch();
@@ -79,7 +77,7 @@ function feed(variant: Variant, step: number, at: number, length: number): void 
   bytes.fill(0, SCRATCH_AT, SCRATCH_AT + rest);
   eachLane((lane) => {
     const first = SCRATCH_AT + 16 * lane;
-    readText(first, secondAt(variant, first, part));
+    readText(first, secondAt(variant.inputs, first, part));
     addText(1);
   });
 }
@@ -94,7 +92,7 @@ function finalize(variant: Variant, first: number, second: number, at: number): 
   setUint64(at, first);
   setUint64(at + 8, second);
   sumBlocks(variant.lengthsAt, variant.lengthsAt + 1, at);
-  readText(at, secondAt(variant, at, 0));
+  readText(at, secondAt(variant.inputs, at, 0));
   for (let i = 0; i < 7; i++) variant.update();
 }
 

@@ -2,16 +2,10 @@
 
 import { NONCE_AT, STATE_AT } from '../../base/frame.js';
 import { bytes, view } from '../memory.js';
+import { keystream128, keystream256 } from './keystream.js';
+import { addBits, addText, readText } from './lane.js';
 import { SCRATCH_AT } from './memory.js';
-import {
-  addBits,
-  addText,
-  keystream128,
-  keystream256,
-  readText,
-  update128,
-  update256,
-} from './sliced.js';
+import { update128, update256 } from './update.js';
 
 export interface Variant {
   /** Also the length of the nonce. */
