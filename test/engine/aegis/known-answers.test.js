@@ -1,10 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import * as exported from 'fleetcipher/aegis';
+import { aegis } from '../../support/aegis.js';
 import { assertBytes, concat, hex, range, toHex } from '../../support/bytes.js';
 import { testVectors } from '../../support/vectors.js';
-
-const aegis = { ...exported };
 
 for (const variant of ['128l', '128x2', '128x4', '256', '256x2', '256x4']) {
   testVectors(`aegis-${variant}`, (vector) => {
