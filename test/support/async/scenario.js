@@ -4,6 +4,7 @@
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
 import { writeSync } from 'node:fs';
+import timers from 'node:timers';
 import { Worker } from 'node:worker_threads';
 import { engine, open, sealAsync } from 'fleetcipher';
 import { chacha20poly1305 } from 'fleetcipher/chacha';
@@ -86,6 +87,20 @@ const scenarios = {
     ]) {
       const growth = await growthWithManyCalls(call, 20);
       assert.ok(growth < 200 * MiB, `memory grew by ${Math.round(growth / MiB)} MiB`);
+    }
+  },
+
+  /** Prints whether the event loop runs during a call, as the host loses each way to yield. */
+  async yielding() {
+    for (const missing of ['setImmediate', 'MessageChannel', 'setTimeout']) {
+      delete globalThis[missing];
+      let hasRun = false;
+      const call = cipher().encryptAsync(new Uint8Array(4 * MiB));
+      timers.setImmediate(() => {
+        hasRun = true;
+      });
+      await call;
+      writeSync(1, hasRun ? 'yields\n' : 'blocks\n');
     }
   },
 
