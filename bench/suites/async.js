@@ -101,7 +101,7 @@ function manyJobs(isSealing, isShared) {
  */
 function bySize(size, count, webKey) {
   const all = jobs(gcm, true, size, count, false);
-  const input = all[0].input(0);
+  const input = /** @type {Buffer<ArrayBuffer>} */ (all[0].input(0));
   const name = `gcm encryptAsync ${count} x ${sizeName(size)}`;
   const shape = { bytes: count * size, isAsync: true };
   /** @param {string} peer @param {(nonce: Buffer, job: number) => unknown} call */

@@ -16,7 +16,7 @@ export interface Addon {
     chunkLength: number,
     counterEnd: number,
   ): boolean;
-  start(slot: number, threadLimit: number): Promise<void> | undefined;
+  start(threadLimit: number, ...slots: number[]): Promise<void> | undefined;
   unload(slot: number, frame: ArrayBuffer, output: Uint8Array): number;
   clear(slot: number, keptBytes: number): void;
 }

@@ -5,28 +5,32 @@ import { advance, type Queue, waitIn } from './queue.js';
 import type { Signal } from './signal.js';
 import { threadLimit } from './threads.js';
 
-/** How many calls may be under way, beside one for each thread. */
-const ACTIVE_LIMIT = 6;
-
-let active = 0;
-const waiting: Queue = /* @__PURE__ */ new Set();
-
-function admit(): boolean {
-  if (active >= ACTIVE_LIMIT + threadLimit()) return false;
-  active++;
-  return true;
-}
-
 /** Runs `work` when few enough other calls are under way. */
-export async function admitted<Result>(
-  work: () => Promise<Result>,
-  signal: Signal,
-): Promise<Result> {
-  if (!admit()) await waitIn(waiting, admit, signal);
-  try {
-    return await work();
-  } finally {
-    active--;
-    advance(waiting);
+type Gate = <Result>(work: () => Promise<Result>, signal: Signal) => Promise<Result>;
+
+function gate(limit: () => number): Gate {
+  const waiting: Queue = new Set();
+  let active = 0;
+
+  function admit(): boolean {
+    if (active >= limit()) return false;
+    active++;
+    return true;
   }
+
+  return async (work, signal) => {
+    if (!admit()) await waitIn(waiting, admit, signal);
+    try {
+      return await work();
+    } finally {
+      active--;
+      advance(waiting);
+    }
+  };
 }
+
+/** For calls that are one job each. Enough get in to give every thread a full batch. */
+export const admitJob: Gate = /* @__PURE__ */ gate(() => 16 * threadLimit());
+
+/** For calls of many steps, each of which may need a private buffer as long as its data. */
+export const admitLong: Gate = /* @__PURE__ */ gate(() => 6 + threadLimit());

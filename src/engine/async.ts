@@ -102,7 +102,7 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
 
   try {
     if (isCaptured) return await run();
-    if (pool) return await pool.admitted(run, signal);
+    if (pool) return await (isOneJob(own) ? pool.admitJob : pool.admitLong)(run, signal);
     const call = lastLongCall ? lastLongCall.then(run, run) : run();
     lastLongCall = call;
     return await call;

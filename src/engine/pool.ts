@@ -19,13 +19,13 @@ import {
   WINDOW_ROOM,
 } from '../base/frame.js';
 import { allowedLevel, loadAddon } from './addon.js';
-import { admitted } from './admission.js';
+import { admitJob, admitLong } from './admission.js';
+import { dispatch, withdraw } from './dispatch.js';
 import { readResult, writeHeader } from './header.js';
 import { dataLength, detached, type Operation } from './operation.js';
-import { advance, type Queue, unlessAborted, waitIn } from './queue.js';
+import { unlessAborted } from './queue.js';
 import { isShared } from './shared.js';
 import { type Signal, throwIfAborted } from './signal.js';
-import { threadLimit } from './threads.js';
 
 /** Up to this length, the cipher takes about as long as the trip to a thread and back. */
 const INLINE_BYTES = 32768;
@@ -41,8 +41,6 @@ const WARM_BYTES = 2 ** 21 + 2 ** 17;
 const INPUT_IN_PLACE = 1;
 const OUTPUT_IN_PLACE = 2;
 
-const NO_LIMIT = 2 ** 32 - 1;
-
 interface ChunkLayout {
   readonly chunkLength: number;
   readonly counterEnd: number;
@@ -53,8 +51,6 @@ const NO_CHUNKS: ChunkLayout = { chunkLength: 0, counterEnd: 0 };
 const warmSlots: number[] = [];
 const coldSlots: number[] = [];
 let slotCount = 0;
-let running = 0;
-const waitingForThread: Queue = /* @__PURE__ */ new Set();
 
 /** The frame through which jobs are loaded and unloaded. It is zero between those moments. */
 let port: { buffer: ArrayBuffer; bytes: Uint8Array; header: DataView; level: number } | undefined;
@@ -123,50 +119,47 @@ function vacate(slot: number): void {
   (staysWarm ? warmSlots : coldSlots).push(slot);
 }
 
-/** Starts the job in `slot`, if there is a thread for it, and gives the promise of its end. */
-function tryStart(slot: number): Promise<void> | undefined {
-  if (running >= threadLimit()) return undefined;
-  // The addon counts the jobs of all Workers against the limit. Each may still have one job, since
-  // nothing would wake it when another's ends.
-  const ended = loadAddon().start(slot, running > 0 ? threadLimit() : NO_LIMIT);
-  if (!ended) return undefined;
-  running++;
-  return ended.then(() => {
-    running--;
-    // Before this job's output is copied, so that its thread does not wait for that.
-    advance(waitingForThread);
-  });
-}
-
-async function runJob(op: Operation, layout: ChunkLayout, signal: Signal): Promise<number> {
+async function runJob(
+  op: Operation,
+  layout: ChunkLayout,
+  signal: Signal,
+  bytes = op.input.length,
+): Promise<number> {
   throwIfAborted(signal);
   const slot = warmSlots.pop() ?? coldSlots.pop() ?? slotCount++;
   const outputLength = op.output.length;
   const tagLength = op.tag?.length;
   const isCopied = inPlace(op) === 0;
-  let ended: Promise<void> | undefined;
-  const start = () => {
-    ended = tryStart(slot);
-    return ended !== undefined;
-  };
+  let leftRunning: Promise<void> | undefined;
   try {
     load(slot, op, layout);
-    if (waitingForThread.size > 0 || !start()) await waitIn(waitingForThread, start, signal);
-    // A job cannot be stopped. One that has only copies can be left to itself.
-    await unlessAborted(ended as Promise<void>, isCopied ? signal : undefined);
-    ended = undefined;
+    const ended = dispatch(slot, bytes);
+    try {
+      await unlessAborted(ended, signal);
+    } catch (reason) {
+      if (withdraw(slot)) throw reason;
+      // A running job cannot be stopped. One that has only copies can be left to itself.
+      if (isCopied) {
+        leftRunning = ended;
+        throw reason;
+      }
+      await ended;
+    }
     if (op.output.length < outputLength || op.tag?.length !== tagLength) throw bufferDetached();
     return unload(slot, op);
   } finally {
-    if (ended) ended.then(() => vacate(slot));
+    if (leftRunning) leftRunning.then(() => vacate(slot));
     else vacate(slot);
   }
 }
 
-/** As `perform`, in one job, for which `op` must fit. It captures all that it does not share. */
-async function perform(op: Operation, signal: Signal): Promise<boolean> {
+/**
+ * As `perform`, in one job, for which `op` must fit. It captures all that it does not share.
+ * `bytes` is for work that takes much longer than its data suggests.
+ */
+async function perform(op: Operation, signal: Signal, bytes?: number): Promise<boolean> {
   const job = detached(op);
-  const isAuthentic = (await runJob(job, NO_CHUNKS, signal)) > 0;
+  const isAuthentic = (await runJob(job, NO_CHUNKS, signal, bytes)) > 0;
   op.key = job.key;
   if (!isAuthentic && op.steps & DECRYPT) op.output.fill(0);
   return isAuthentic;
@@ -192,7 +185,8 @@ export const pool = {
   fits: (op: Operation): boolean =>
     dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM,
   sliceBytes,
-  admitted,
+  admitJob,
+  admitLong,
   perform,
   performChunks,
 };

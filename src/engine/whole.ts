@@ -14,8 +14,9 @@ export async function performWhole(op: Operation, signal?: Signal): Promise<bool
   if (!pool || !isNative(op)) return perform(op);
   const own = { ...op, input: new Uint8Array(op.input) };
   const copies = [own.input, ...capture(own)];
+  const run = () => pool.perform(own, signal, Number.POSITIVE_INFINITY);
   try {
-    const isAuthentic = await pool.admitted(() => pool.perform(own, signal), signal);
+    const isAuthentic = await pool.admitJob(run, signal);
     if (own.tag) op.tag?.set(own.tag);
     return isAuthentic;
   } finally {

@@ -132,7 +132,7 @@ impl Job {
     /// # Safety
     ///
     /// `frame` must be a frame, and `output` valid.
-    pub unsafe fn unload(&mut self, frame: *mut Frame, output: Region) -> Option<u32> {
+    pub unsafe fn unload(&self, frame: *mut Frame, output: Region) -> Option<u32> {
         let call = self.call.as_ref().filter(|call| call.output.len <= output.len)?;
         let succeeded = call.succeeded?;
         // SAFETY: the block begins with a frame, both ranges hold the bytes that are copied, and

@@ -12,11 +12,13 @@
 extern crate alloc;
 
 mod arguments;
+mod batch;
 mod heap;
 mod job;
 mod jobs;
 mod napi;
 mod runtime;
+mod slots;
 
 use core::ffi::{CStr, c_void};
 use core::ptr::null_mut;

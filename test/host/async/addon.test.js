@@ -33,7 +33,7 @@ const load = (slot, input, output, inPlace = 0) =>
 test('an ordinary buffer is copied even when asked for in place', needsAddon, async () => {
   const data = filled(LENGTH, 1);
   load(0, data, data, BOTH_IN_PLACE);
-  await addon.start(0, NO_LIMIT);
+  await addon.start(NO_LIMIT, 0);
   assertBytes(data, filled(LENGTH, 1));
   assert.equal(addon.unload(0, frame(), data), 1);
   assertBytes(data, expected);
@@ -42,15 +42,15 @@ test('an ordinary buffer is copied even when asked for in place', needsAddon, as
 test('shared memory is used in place', needsAddon, async () => {
   const data = new Uint8Array(new SharedArrayBuffer(LENGTH)).fill(1);
   load(0, data, data, BOTH_IN_PLACE);
-  await addon.start(0, NO_LIMIT);
+  await addon.start(NO_LIMIT, 0);
   assertBytes(data, expected);
 });
 
 test('a running job is out of reach', needsAddon, async () => {
   const data = filled(LENGTH, 1);
   load(1, data, data);
-  const ended = addon.start(1, NO_LIMIT);
-  assert.throws(() => addon.start(1, NO_LIMIT), REFUSED);
+  const ended = addon.start(NO_LIMIT, 1);
+  assert.throws(() => addon.start(NO_LIMIT, 1), REFUSED);
   assert.throws(() => addon.unload(1, frame(), data), REFUSED);
   addon.clear(1, 0);
   load(1, filled(5, 0), filled(5, 0));
@@ -60,14 +60,33 @@ test('a running job is out of reach', needsAddon, async () => {
   assertBytes(data, expected);
 });
 
+test('a batch runs all of its jobs, or else leaves them all ready', needsAddon, async () => {
+  const slots = [4, 5, 6, 7, 8, 9, 10, 11];
+  const data = filled(LENGTH, 1);
+  for (const slot of [...slots, 12]) load(slot, data, data);
+  for (const bad of [
+    [4, 4],
+    [4, 99],
+    [4, 'text'],
+    [...slots, 12],
+  ]) {
+    assert.throws(() => addon.start(NO_LIMIT, ...bad), REFUSED);
+  }
+  await addon.start(NO_LIMIT, ...slots);
+  for (const slot of slots) {
+    addon.unload(slot, frame(), data.fill(0));
+    assertBytes(data, expected);
+  }
+});
+
 test('steps out of order and arguments of the wrong kind are refused', needsAddon, () => {
   const data = filled(8, 1);
-  assert.throws(() => addon.start(2, NO_LIMIT), REFUSED);
+  assert.throws(() => addon.start(NO_LIMIT, 2), REFUSED);
   load(2, data, data);
-  assert.equal(addon.start(2, 0), undefined);
+  assert.equal(addon.start(0, 2), undefined);
   assert.throws(() => addon.unload(2, frame(), data), REFUSED);
   addon.clear(2, 0);
-  assert.throws(() => addon.start(2, NO_LIMIT), REFUSED);
+  assert.throws(() => addon.start(NO_LIMIT, 2), REFUSED);
 
   const good = [2, frame(), data, data, 0, 0, 0];
   for (const [i] of good.entries()) {
@@ -88,7 +107,7 @@ test('a job whose lengths do not match writes nothing', needsAddon, async () => 
   ]) {
     const output = filled(outputLength, 7);
     addon.load(3, frame(), filled(100, 1), output, 0, chunkLength, counterEnd);
-    await addon.start(3, NO_LIMIT);
+    await addon.start(NO_LIMIT, 3);
     assert.equal(addon.unload(3, frame(), output), 0);
     assertBytes(output, filled(outputLength, 7));
   }
