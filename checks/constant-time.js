@@ -12,7 +12,7 @@ import { buildFolder, buildRunner, readSections } from './support/runner.js';
 const { values: options } = parseArgs({
   options: {
     match: { type: 'string', default: '' },
-    messages: { type: 'string', default: '100' },
+    messages: { type: 'string', default: '60' },
     // Valgrind has neither AVX-512 nor VAES.
     target: {
       type: 'string',

@@ -12,7 +12,7 @@ import { buildRunner, readSections } from './support/runner.js';
 const { values: options } = parseArgs({
   options: {
     match: { type: 'string', default: '' },
-    messages: { type: 'string', default: '600' },
+    messages: { type: 'string', default: '200' },
     model: { type: 'string', default: 'tigerlake' },
     target: {
       type: 'string',

@@ -11,11 +11,13 @@ pub struct Algorithm {
     pub nonce_lengths: &'static [usize],
     pub tag_lengths: &'static [usize],
     pub options: &'static [u32],
-    /// The steps of a whole message in each direction, a call for each entry.
-    pub seal: &'static [u32],
-    pub open: &'static [u32],
+    /// The steps of a whole message in each direction. With no second direction, `open` is 0.
+    pub seal: u32,
+    pub open: u32,
     /// The data is a multiple of this many bytes.
     pub unit: usize,
+    /// Whether slices of the data, first to last, give what the whole does.
+    pub is_sliceable: bool,
 }
 
 const BEGIN: u32 = KEY | START;
@@ -28,21 +30,33 @@ const KEYSTREAM: Algorithm = Algorithm {
     nonce_lengths: &[0],
     tag_lengths: &[0],
     options: &[0],
-    seal: &[BEGIN | XOR],
-    open: &[],
+    seal: BEGIN | XOR,
+    open: 0,
     unit: 1,
+    is_sliceable: true,
 };
 
 const MAC: Algorithm =
-    Algorithm { tag_lengths: &[16], seal: &[BEGIN | AUTHENTICATE | FINISH], ..KEYSTREAM };
+    Algorithm { tag_lengths: &[16], seal: BEGIN | AUTHENTICATE | FINISH, ..KEYSTREAM };
 
 const AEAD: Algorithm = Algorithm {
-    seal: &[BEGIN | ABSORB | ENCRYPT | FINISH],
-    open: &[BEGIN | ABSORB | DECRYPT | VERIFY],
+    seal: BEGIN | ABSORB | ENCRYPT | FINISH,
+    open: BEGIN | ABSORB | DECRYPT | VERIFY,
     ..MAC
 };
 
 const ARX: Algorithm = Algorithm { key_lengths: &[16, 32], options: &[8, 12, 20], ..KEYSTREAM };
+
+const AES: Algorithm =
+    Algorithm { family: 4, key_lengths: &[16, 24, 32], nonce_lengths: &[16], ..KEYSTREAM };
+const AES_MAC: Algorithm = Algorithm { tag_lengths: &[16], seal: MAC.seal, ..AES };
+const CFB: Algorithm = Algorithm { seal: BEGIN | ENCRYPT, open: BEGIN | DECRYPT, ..AES };
+/// The tag of these two is the nonce with which to carry on.
+const FORWARD: Algorithm = Algorithm { seal: BEGIN | ENCRYPT | FINISH, unit: 16, ..AES_MAC };
+const INVERSE: Algorithm = Algorithm { seal: BEGIN | DECRYPT | FINISH, ..FORWARD };
+const WRAP: Algorithm = Algorithm { nonce_lengths: &[8], tag_lengths: &[8], unit: 8, ..FORWARD };
+const GCM: Algorithm = Algorithm { seal: AEAD.seal, open: AEAD.open, ..AES_MAC };
+const GHASH: Algorithm = Algorithm { family: 4, key_lengths: &[16], ..MAC };
 
 const AEGIS_128: Algorithm = Algorithm {
     family: 5,
@@ -63,11 +77,33 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm { name: "chacha", family: 1, id: 0, nonce_lengths: &[8, 12, 24], ..ARX },
     Algorithm {
         name: "chacha20poly1305", family: 1, id: 1, nonce_lengths: &[12, 24], options: &[20],
-        open: &[BEGIN | ABSORB | AUTHENTICATE | VERIFY | XOR], ..AEAD
+        open: BEGIN | ABSORB | AUTHENTICATE | VERIFY | XOR, ..AEAD
     },
     Algorithm { name: "salsa", family: 2, id: 0, nonce_lengths: &[8, 24], ..ARX },
     Algorithm { name: "secretbox", family: 2, id: 1, nonce_lengths: &[24], options: &[20], ..AEAD },
     Algorithm { name: "poly1305", family: 3, id: 0, ..MAC },
+
+    Algorithm { name: "ecb-encrypt", id: 0, nonce_lengths: &[0], ..FORWARD },
+    Algorithm { name: "ecb-decrypt", id: 1, nonce_lengths: &[0], ..INVERSE },
+    Algorithm { name: "cbc-encrypt", id: 2, ..FORWARD },
+    Algorithm { name: "cbc-mac", id: 2, ..AES_MAC },
+    Algorithm { name: "cbc-decrypt", id: 3, ..INVERSE },
+    Algorithm { name: "ctr", id: 4, options: &[0, 1, 2], ..AES },
+    Algorithm { name: "cfb", id: 5, ..CFB },
+    Algorithm { name: "cfb8", id: 6, ..CFB },
+    Algorithm { name: "xts-encrypt", id: 7, ..FORWARD },
+    Algorithm { name: "xts-decrypt", id: 8, ..INVERSE },
+    Algorithm { name: "unwrap", id: 9, seal: INVERSE.seal, is_sliceable: false, ..WRAP },
+    Algorithm { name: "wrap", id: 10, ..WRAP },
+    // A nonce of 16 bytes is the first counter block itself, which can be about to wrap.
+    Algorithm { name: "gcm", id: 11, nonce_lengths: &[12, 16], tag_lengths: &[4, 12, 16], ..GCM },
+    Algorithm {
+        name: "gcm-siv", id: 12, nonce_lengths: &[12],
+        seal: BEGIN | ABSORB | AUTHENTICATE | FINISH | XOR, ..GCM
+    },
+    Algorithm { name: "ghash", id: 13, ..GHASH },
+    Algorithm { name: "polyval", id: 14, ..GHASH },
+    Algorithm { name: "cmac", id: 15, nonce_lengths: &[0], ..AES_MAC },
 
     Algorithm { name: "aegis128l", options: &[1], ..AEGIS_128 },
     Algorithm { name: "aegis128x2", options: &[2], ..AEGIS_128 },

@@ -1,6 +1,6 @@
 //! Passes messages to the core as `src/engine/` does: whole or in slices, in the frame or outside.
 
-use crate::{Choices, MAX_DATA_BYTES, Message, Target};
+use crate::{Algorithm, Choices, MAX_DATA_BYTES, Message, Target};
 use bytemuck::Zeroable;
 use fleetcipher_core::frame::step::*;
 use fleetcipher_core::frame::{Frame, Header};
@@ -85,15 +85,16 @@ impl<'a> Caller<'a> {
         self.buffer[data].copy_from_slice(message.data);
         self.tag = [0; _];
 
-        let (seal, open) = (message.algorithm.seal, message.algorithm.open);
+        let Algorithm { seal, open, .. } = *message.algorithm;
+        let calls = [
+            Some((seal, None)),
+            (open != 0).then_some((open, None)),
+            message.forged_tag.map(|tag| (open, Some(tag))),
+        ];
         let mut digest = 0;
-        for (calls, forged_tag) in [(seal, None), (open, None), (open, message.forged_tag)]
-            .into_iter()
-            .take(if message.forged_tag.is_some() { 3 } else { 2 })
-            .filter(|(calls, _)| !calls.is_empty())
-        {
+        for (steps, forged_tag) in calls.into_iter().flatten() {
             self.tag = forged_tag.unwrap_or(self.tag);
-            let status = calls.iter().try_for_each(|&steps| self.perform(message, steps));
+            let status = self.perform(message, steps);
             assert!(status.is_ok() || forged_tag.is_some(), "{message} failed on {}", target.name);
             digest = mix(digest, &self.buffer[surroundings.clone()]);
             digest = mix(digest ^ u64::from(status.err().unwrap_or(0)), &self.tag);
@@ -110,7 +111,7 @@ impl<'a> Caller<'a> {
             steps &= !KEY;
         }
         let length = message.data.len();
-        let Some(size) = self.route.slice else {
+        let Some(size) = self.route.slice.filter(|_| message.algorithm.is_sliceable) else {
             return self.call(message, steps, message.aad, 0, length);
         };
         self.call(message, steps & (KEY | START) | KEEP, &[], 0, 0)?;
@@ -154,9 +155,10 @@ impl<'a> Caller<'a> {
         frame.window[copied..][..tag.len()].copy_from_slice(tag);
         frame.window[copied + tag.len()..][..aad.len()].copy_from_slice(aad);
 
+        let is_apart = route.place == Place::Apart && steps & WRITES != 0;
         let external = match route.place {
             Place::Window => None,
-            Place::Apart if steps & WRITES != 0 && steps & VERIFY == 0 || steps & DECRYPT != 0 => {
+            _ if is_apart => {
                 self.source[..length].copy_from_slice(data);
                 // A kernel that reads its output in place of its input must not get away with it.
                 data.fill(0x5a);
@@ -169,10 +171,14 @@ impl<'a> Caller<'a> {
 
         data[..copied].copy_from_slice(&frame.window[..copied]);
         tag.copy_from_slice(&frame.window[copied..][..tag.len()]);
-        match frame.header.status {
-            0 => Ok(()),
-            status => Err(status),
+        if frame.header.status == 0 {
+            return Ok(());
         }
+        if is_apart && steps & DECRYPT == 0 {
+            // The tag failed before anything was written. In place, the input would remain.
+            data.copy_from_slice(&self.source[..length]);
+        }
+        Err(frame.header.status)
     }
 }
 

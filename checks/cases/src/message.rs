@@ -80,13 +80,13 @@ impl<'a> Message<'a> {
             nonce_length,
             option: choices.pick(algorithm.options),
             counter: match algorithm.open {
-                [] => choices.pick(&[40, 1 << 32, u64::MAX]) - choices.below(41) as u64,
+                0 => choices.pick(&[40, 1 << 32, u64::MAX]) - choices.below(41) as u64,
                 _ => 0,
             },
             aad: filler.take(choices, aad_length),
             data: filler.take(choices, length - length % algorithm.unit),
             tag_length,
-            forged_tag: (tag_length > 0 && choices.below(3) == 0)
+            forged_tag: (algorithm.open & step::VERIFY != 0 && choices.below(3) == 0)
                 .then(|| filler.counter_block(choices, tag_length)),
         }
     }

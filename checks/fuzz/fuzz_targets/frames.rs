@@ -48,7 +48,7 @@ fn draw_steps(algorithm: &Algorithm, choices: &mut Choices) -> u32 {
     let any = choices.below(2 * step::KEEP as usize) as u32;
     // Without `KEY` and `START`, the spoiled state is used as it is.
     let continued = !(step::KEY | step::START);
-    choices.pick(&[any, any & continued, any & !step::KEY, algorithm.seal[0] & continued])
+    choices.pick(&[any, any & continued, any & !step::KEY, algorithm.seal & continued])
 }
 
 fn describe(frame: &mut Frame, message: &Message, steps: u32, choices: &mut Choices) {

@@ -8,6 +8,10 @@ use fleetcipher_cases::{Caller, Engine, Message, Route, Target};
 use fleetcipher_core::frame::{Frame, step};
 use fleetcipher_core::memory::Data;
 
+/// The families of ChaCha and Salsa. Elsewhere the nonce's field can hold a secret: the chaining
+/// value of a MAC, a GCM counter that is a hash under the key, or the second half of an HMAC key.
+const PUBLIC_NONCES: [u32; 2] = [1, 2];
+
 /// Prints, for each algorithm, how many reports were not the verdict on a tag.
 pub fn run(plan: &Plan, target: Target) {
     assert!(request(RUNNING_ON_VALGRIND, 0, 0) != 0, "this command needs Valgrind");
@@ -38,10 +42,13 @@ fn count_leaks<'a>(
         let header = frame.header;
         let in_window = (header.data_length + header.tag_length + header.aad_length) as usize;
         declare(UNDEFINED, &frame.key);
-        // The nonce can be the chaining value of a MAC. The state is undefined already.
-        declare(UNDEFINED, &frame.nonce);
+        declare(
+            if PUBLIC_NONCES.contains(&header.family) { DEFINED } else { UNDEFINED },
+            &frame.nonce,
+        );
         declare(UNDEFINED, &frame.window[..in_window]);
 
+        // The state is undefined where it was made from those.
         let before = request(COUNT_ERRORS, 0, 0);
         engine(frame, data);
         // Whether a tag held is public, and exactly one branch acts on it.
