@@ -1,0 +1,3 @@
+import { testWiping } from './suite.js';
+
+await testWiping('js');

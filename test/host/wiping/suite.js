@@ -1,0 +1,193 @@
+// No secret stays behind in an engine's memory, nor in a buffer that the library made and dropped.
+
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { seeded, withBitFlipped } from '../../support/bytes.js';
+import { findResidue, lastingMemory } from './residue.js';
+
+/** Through the frame, past the addon's limit for copying, and past the window. */
+const LENGTHS = [72, 2600, 66_600];
+/** These take a block cipher call for each byte, or six for each half block. */
+const SLOW = ['cfb8', 'aeskw', 'aeskwp'];
+
+/** SIV counts from its tag with two bits cleared, which is as public as the tag. */
+const withSivCounter = (sealed) => [
+  sealed,
+  sealed.slice(0, 16).map((byte, i) => (i === 8 || i === 12 ? byte & 0x7f : byte)),
+];
+
+export async function testWiping(engineName) {
+  process.env.FLEETCIPHER_ENGINE = engineName;
+  const { CIPHERS, library } = await import('../../../checks/support/ciphers.js');
+  const { engine, seal, open } = await import('fleetcipher');
+  const [aes, chacha, salsa, hash, kdf] = await Promise.all(
+    ['aes', 'chacha', 'salsa', 'hash', 'kdf'].map(library),
+  );
+  try {
+    engine();
+  } catch (error) {
+    if (process.env.CI) throw error;
+    return test(`wiping on ${engineName}`, { skip: error.message });
+  }
+
+  /** A key and a message that depend on the seed, and a nonce that does not. */
+  function inputs({ keyLength, nonceLength }, seed, length) {
+    const random = seeded(seed);
+    const nonce = new Uint8Array(nonceLength).fill(0x4e);
+    return { key: random.bytes(keyLength), nonce, data: random.bytes(length) };
+  }
+
+  // Sets up each family's frame or module, and the port of the thread pool.
+  for (const entry of CIPHERS) {
+    const { key, nonce, data } = inputs(entry, 0, 32);
+    entry.create(key, nonce).encrypt(data);
+  }
+  kdf.pbkdf2(hash.sha256, 'password', 'salt', { c: 1 });
+  await hash.hashAsync(hash.sha256, new Uint8Array(40_000));
+
+  async function assertClean(scenario, what) {
+    assert.deepEqual(await findResidue(scenario), [], what);
+  }
+
+  /** `work` gets the inputs, and returns what `findResidue` wants beside them. */
+  const scenario = (entry, length, work) => async (seed) => {
+    const given = inputs(entry, seed, length);
+    const { own = [], known = [] } = (await work(given)) ?? {};
+    return { own: [given.key, given.data, ...own], known };
+  };
+
+  test('the memory of the engine is in view, and a residue in it is found', async () => {
+    const memories = lastingMemory().filter(({ bytes }) => bytes.length >= 70_656);
+    assert.equal(
+      memories.some(({ isWasm }) => isWasm),
+      engineName === 'wasm',
+    );
+    assert.ok(memories.length > 0);
+    for (const { bytes } of memories) {
+      // The low end of a module's memory is its stack.
+      const leak = scenario(CIPHERS[0], 72, ({ key }) => {
+        bytes.set(
+          key.subarray(0, 4).map((byte) => ~byte),
+          200,
+        );
+      });
+      assert.match((await findResidue(leak)).join(), /bytes 200 to 204 of a lasting buffer/);
+      bytes.fill(0, 200, 204);
+    }
+  });
+
+  test('a key that is not destroyed is found', async () => {
+    const forgetful = scenario(CIPHERS[0], 0, ({ key }) => {
+      chacha.chacha20poly1305.withKey(key);
+    });
+    assert.match((await findResidue(forgetful)).join(), /temporary buffer/);
+  });
+
+  for (const entry of CIPHERS) {
+    const { name, create, exported, isAuthenticated } = entry;
+    const lengths = SLOW.includes(name) ? LENGTHS.slice(0, 2) : LENGTHS;
+    const probe = create(...Object.values(inputs(entry, 0, 0)));
+
+    for (const suffix of probe.encryptAsync ? ['', 'Async'] : ['']) {
+      const [encrypt, decrypt] = [`encrypt${suffix}`, `decrypt${suffix}`];
+      const steps = {
+        [encrypt]: () => ({}),
+        ...(probe.decrypt && {
+          [decrypt]: async (cipher, sealed) => ({ own: [await cipher[decrypt](sealed)] }),
+        }),
+        ...(isAuthenticated && {
+          [`a failed ${decrypt}`]: async (cipher, sealed) => {
+            const forged = withBitFlipped(sealed, 0);
+            await assert.rejects(async () => cipher[decrypt](forged), {
+              code: 'ERR_AUTHENTICATION',
+            });
+            return { known: [forged] };
+          },
+        }),
+      };
+      test(`${name} leaves nothing behind${suffix && ' when asynchronous'}`, async () => {
+        for (const length of suffix ? lengths.slice(-1) : lengths) {
+          for (const [what, then] of Object.entries(steps)) {
+            const run = scenario(entry, length, async ({ key, nonce, data }) => {
+              const sealed = await create(key, nonce)[encrypt](data);
+              const { own, known = [] } = await then(create(key, nonce), sealed);
+              return { own, known: [sealed, ...known].flatMap(withSivCounter) };
+            });
+            await assertClean(run, `${what} of ${length} bytes`);
+          }
+        }
+      });
+    }
+
+    if (exported.withKey) {
+      test(`${name}.withKey leaves nothing once destroyed`, () =>
+        assertClean(
+          scenario(entry, 2600, ({ key, nonce, data }) => {
+            const keyed = exported.withKey(key);
+            const sealed = keyed.encrypt(nonce, data);
+            const opened = keyed.decrypt(nonce, sealed);
+            const output = new Uint8Array(1);
+            assert.throws(() => keyed.encrypt(nonce, data, { output }), {
+              code: 'ERR_INVALID_ARGUMENT',
+            });
+            keyed.destroy();
+            return { own: [opened], known: [sealed] };
+          }),
+        ));
+    }
+  }
+
+  /** Objects that hold secrets until they are told to drop them, and calls with shapes of their own. */
+  const { poly1305 } = await library('_poly1305');
+  const { ghash, polyval } = await library('_polyval');
+  const { aegis256x2 } = await library('aegis');
+  const using = (object, use, end = 'destroy') => {
+    const result = use(object);
+    object[end]();
+    return result instanceof Uint8Array ? [result] : [];
+  };
+  const xor = (stream, data) => using(stream, () => stream.xor(data));
+  const update = (mac, data) => using(mac, () => mac.update(data));
+  const digest = (mac, data) => [mac.update(data).digest()];
+  const draw = (generator) => using(generator, () => generator.randomBytes(100), 'clean');
+  const half = (key) => key.subarray(0, 16);
+  const others = {
+    chachaStream: ({ key, nonce, data }) => xor(chacha.chachaStream(key, nonce), data),
+    salsaStream: ({ key, nonce, data }) => xor(salsa.salsaStream(key, nonce), data),
+    ctrStream: ({ key, nonce, data }) => xor(aes.ctrStream(key, half(nonce)), data),
+    rngChacha20: ({ key }) => draw(chacha.rngChacha20(key)),
+    rngAesCtrDrbg256: ({ data }) => draw(aes.rngAesCtrDrbg256(data.subarray(0, 48))),
+    'poly1305.create': ({ key, data }) => update(poly1305.create(key), data),
+    'poly1305 digest': ({ key, data }) => digest(poly1305.create(key), data),
+    'ghash.create': ({ key, data }) => update(ghash.create(half(key)), data),
+    'polyval.create': ({ key, data }) => update(polyval.create(half(key)), data),
+    'cmac.create': ({ key, data }) => update(aes.cmac.create(key), data),
+    'cmac digest': ({ key, data }) => digest(aes.cmac.create(key), data),
+    'sha512.create': ({ data }) => update(hash.sha512.create(), data),
+    'hmac.create': ({ key, data }) => update(hash.hmac.create(hash.sha256, key), data),
+    'hmac with a long key': ({ key, data }) => [hash.hmac(hash.sha256, data, key)],
+    AEGISMAC: ({ key, data }) => [aegis256x2.mac(data, key, new Uint8Array(32))],
+    hkdf: ({ key, nonce }) => [kdf.hkdf(hash.sha256, key, nonce, nonce, 100)],
+    pbkdf2: ({ key, nonce }) => [kdf.pbkdf2(hash.sha256, key, nonce, { c: 2, dkLen: 40 })],
+    scrypt: ({ key, nonce }) => [kdf.scrypt(key, nonce, { N: 16, r: 1, p: 1, dkLen: 32 })],
+    argon2id: ({ key, nonce }) => [kdf.argon2id(key, nonce, { t: 1, m: 8, p: 1, dkLen: 32 })],
+    'bad padding': ({ key, nonce, data }) => {
+      const cbc = (options) => aes.cbc(key, half(nonce), options);
+      data[63] = 0;
+      const sealed = cbc({ disablePadding: true }).encrypt(data.subarray(0, 64));
+      assert.throws(() => cbc().decrypt(sealed), { code: 'ERR_PADDING' });
+      return { known: [sealed] };
+    },
+    'seal and open': ({ key, data }) => {
+      const sealed = seal(key, data);
+      return { own: [open(key, sealed)], known: [sealed] };
+    },
+  };
+  for (const [name, work] of Object.entries(others)) {
+    const run = scenario({ keyLength: 32, nonceLength: 24 }, 1001, (given) => {
+      const result = work(given);
+      return Array.isArray(result) ? { own: result } : result;
+    });
+    test(`${name} leaves nothing behind`, () => assertClean(run));
+  }
+}
