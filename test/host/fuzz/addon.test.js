@@ -1,0 +1,199 @@
+// The addon trusts nothing. Whatever it is passed, in whatever order, it returns or throws its one
+// error, and it writes only to the frame and the output. A crash ends this process, and so fails.
+
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { engine } from 'fleetcipher';
+import { detachedBytes } from '../../support/bytes.js';
+import { testProperties } from './property.js';
+
+let addon;
+const { dlopen } = process;
+process.dlopen = (module, ...rest) => {
+  dlopen(module, ...rest);
+  addon = module.exports;
+};
+const skip = engine().name !== 'native' && !process.env.CI && 'needs the addon';
+
+// From `src/base/frame.ts`.
+const [FRAME_BYTES, NONCE_AT, STATE_AT, WINDOW_AT] = [70656, 128, 192, 4096];
+const [KEY, XOR] = [1, 256];
+const KDF = 7;
+
+const ARENA_BYTES = 6000;
+const UNTOUCHED = 0xa5;
+const frame = new ArrayBuffer(FRAME_BYTES);
+const arenas = [ArrayBuffer, SharedArrayBuffer].map(
+  (Kind) => new Uint8Array(new Kind(ARENA_BYTES)),
+);
+
+const mostly = (usual, rare) => fc.oneof({ weight: 15, arbitrary: usual }, rare);
+const edge = fc.constantFrom(0, 1, 63, 65, 66_559, 66_560, 66_561, 2 ** 31, 2 ** 32 - 1);
+const word = (...usual) => mostly(fc.constantFrom(...usual), fc.oneof(edge, fc.nat(2 ** 32 - 1)));
+
+/** Values of the wrong kind. They are made late, since fast-check cannot print them all. */
+const WRONG = {
+  undefined: () => undefined,
+  null: () => null,
+  negative: () => -1,
+  fraction: () => 0.5,
+  NaN: () => Number.NaN,
+  huge: () => 2 ** 53,
+  bigint: () => 1n,
+  string: () => '1',
+  symbol: () => Symbol(),
+  array: () => [1, 2, 3],
+  function: () => () => {},
+  proxy: () => new Proxy(new Uint8Array(16), {}),
+  impostor: () => Object.create(Uint8Array.prototype),
+  words: () => new Uint32Array(16),
+  dataView: () => new DataView(frame),
+  detached: () => detachedBytes(64),
+  detachedFrame: () => detachedBytes(FRAME_BYTES).buffer,
+  shortFrame: () => new ArrayBuffer(FRAME_BYTES - 1),
+  sharedFrame: () => new SharedArrayBuffer(FRAME_BYTES),
+  viewOfFrame: () => new Uint8Array(frame, 32, 64),
+  shrunk() {
+    const bytes = new Uint8Array(new ArrayBuffer(64, { maxByteLength: 64 }), 16, 32);
+    bytes.buffer.resize(8);
+    return bytes;
+  },
+};
+
+const header = fc.tuple(
+  fc.constantFrom([1, 0], [1, 1], [2, 1], [3, 0], [4, 3], [4, 11], [4, 12], [5, 0], [6, 1], [9, 0]),
+  // Whole messages, the steps of chunks, and any steps at all.
+  fc.oneof(fc.constantFrom(0x103, 0x57, 0xa7, 0x18f, 0x56, 0xa6, 0x18e), fc.nat(1023)),
+  word(0, 4),
+  word(32, 32, 16),
+  word(12, 12, 16, 24),
+  word(20, 1, 2),
+  word(0),
+  word(0),
+  word(0, 0, 100),
+  word(16),
+  word(0, 20),
+  word(0, 1),
+);
+
+const view = fc.record({ arena: fc.nat(1), start: fc.nat(3000) });
+const call = fc.record({
+  name: fc.constantFrom('run', 'job', 'job', 'load', 'start', 'unload', 'clear'),
+  header,
+  state: fc.nat(255),
+  slot: mostly(fc.nat(1), fc.constantFrom(65_535, 65_536, 2 ** 32 - 1)),
+  input: view,
+  output: fc.option(view, { nil: undefined, freq: 3 }),
+  length: fc.nat(2000),
+  growth: fc.constantFrom(0, 0, 0, 16, -16, 1, 500),
+  numbers: fc.tuple(word(0, 1, 2, 3), word(0, 0, 64, 1000), word(12, 11, 8)),
+  wrong: fc.option(fc.tuple(fc.nat(6), fc.constantFrom('absent', ...Object.keys(WRONG))), {
+    nil: undefined,
+    freq: 2,
+  }),
+});
+
+function attempt(subject, name, args, [position, kind] = []) {
+  const at = position % args.length;
+  const passed = kind === 'absent' ? args.slice(0, at) : kind ? args.with(at, WRONG[kind]()) : args;
+  try {
+    return subject[name](...passed);
+  } catch (error) {
+    assert.deepEqual([error.name, error.code], ['TypeError', 'ERR_INVALID_ARGUMENT']);
+  }
+}
+
+async function makeCalls(subject, calls) {
+  const outputs = [];
+  const jobs = [];
+  for (const arena of arenas) arena.fill(UNTOUCHED);
+  for (const { name, header, state, slot, length, growth, numbers, wrong, ...sides } of calls) {
+    new Uint8Array(frame).fill(state, STATE_AT, WINDOW_AT);
+    new Uint32Array(frame).set(header.flat());
+    const cut = ({ arena, start }, size) =>
+      arenas[arena].subarray(start, start + Math.max(size, 0));
+    const input = cut(sides.input, length);
+    const output = cut(sides.output ?? sides.input, length + growth);
+    outputs.push(output);
+    const args = {
+      run: [frame, input, output],
+      load: [slot, frame, input, output, ...numbers],
+      start: [slot, 4],
+      unload: [slot, frame, output],
+      clear: [slot, numbers[1]],
+    };
+    if (name === 'job') {
+      attempt(subject, 'load', args.load, wrong);
+      await attempt(subject, 'start', args.start);
+      attempt(subject, 'unload', args.unload);
+    } else {
+      // A job that this starts is still running during the calls that follow.
+      jobs.push(attempt(subject, name, args[name], wrong));
+    }
+  }
+  await Promise.all(jobs);
+  for (const { slot } of calls) attempt(subject, 'clear', [slot, 0]);
+
+  for (const output of outputs) output.fill(UNTOUCHED);
+  const untouched = Buffer.alloc(ARENA_BYTES, UNTOUCHED);
+  for (const arena of arenas) assert.ok(untouched.equals(arena), 'a write went outside the output');
+}
+
+/** Costs that are small, or else past the limit on memory: any others are a request to run long. */
+const small = fc.nat(6);
+const huge = fc.constantFrom(2 ** 26, 2 ** 31, 2 ** 32 - 1);
+const cost = mostly(small, huge);
+const derivation = fc.tuple(
+  fc.oneof(
+    fc.tuple(fc.constant(0), cost, small, cost, cost),
+    fc.tuple(fc.constant(1), cost, cost, cost, cost),
+    fc.tuple(fc.constant(2), small, mostly(fc.nat(64), huge), cost, word(0x13, 0x10)),
+  ),
+  fc.array(word(0, 8, 16, 33), { minLength: 4, maxLength: 4 }),
+  word(200),
+  word(1, 4, 32, 100),
+);
+
+function derive(subject, [[algorithm, ...costs], lengths, aadLength, keyLength]) {
+  const words = new Uint32Array(frame).fill(0);
+  words.set([KDF, algorithm, KEY | XOR, 0, 0, 32, 0, 0, 0, keyLength, 0, aadLength]);
+  words.set([...costs, ...lengths], NONCE_AT / 4);
+  words[15] = 99;
+  attempt(subject, 'run', [frame]);
+  assert.ok([0, 2, 3].includes(words[15]), 'the status is success, refusal or lack of memory');
+}
+
+testProperties(
+  {
+    'any arguments, in any order of calls, stay within their buffers': {
+      runs: 600,
+      property: (subject) =>
+        fc.asyncProperty(fc.array(call, { minLength: 1, maxLength: 6 }), (calls) =>
+          makeCalls(subject, calls),
+        ),
+      subject: addon,
+      control: {
+        ...addon,
+        run(...args) {
+          addon.run(...args);
+          const [, , output] = args;
+          if (output?.length % 16 === 15)
+            new Uint8Array(output.buffer)[output.byteOffset + output.length] = 0;
+        },
+      },
+    },
+    'any costs of a KDF end in a status': {
+      runs: 600,
+      property: (subject) => fc.property(derivation, (settings) => derive(subject, settings)),
+      subject: addon,
+      control: {
+        run(buffer) {
+          // Sizes its memory by a cost that it has not checked.
+          new Uint8Array(128 * new Uint32Array(buffer)[NONCE_AT / 4 + 1] ** 2);
+          addon.run(buffer);
+        },
+      },
+    },
+  },
+  { skip },
+);
