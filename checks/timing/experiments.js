@@ -1,0 +1,81 @@
+// What is timed. The fixed key and message are nearly all zeros, the likeliest values to be quick.
+
+import { CIPHERS, library } from '../support/ciphers.js';
+
+/** @typedef {import('./measure.js').Experiment} Experiment */
+
+/** Past one batch of most kernels, and not a whole number of blocks. */
+const DATA_BYTES = 264;
+
+/** @param {import('../support/ciphers.js').Entry} entry @returns {Experiment} */
+function encrypting({ name, keyLength, nonceLength, create }) {
+  const fixed = new Uint8Array(keyLength + DATA_BYTES);
+  // XTS refuses a key whose halves are equal.
+  if (name === 'xts') fixed[0] = 1;
+  const nonce = new Uint8Array(nonceLength);
+  return {
+    name,
+    fixed,
+    prepare(secret) {
+      const [key, data] = [secret.subarray(0, keyLength), secret.subarray(keyLength)];
+      return () => create(key, nonce).encrypt(data);
+    },
+  };
+}
+
+const { aegis128l } = await library('aegis');
+const { cbc, ecb } = await library('aes');
+const zeros = new Uint8Array(16);
+
+/** The inverse cipher, which is other code. @type {Experiment} */
+const decrypting = {
+  name: 'ecb, decrypting',
+  fixed: new Uint8Array(32 + 256),
+  prepare(secret) {
+    const [key, data] = [secret.subarray(0, 32), secret.subarray(32)];
+    return () => ecb(key, { disablePadding: true }).decrypt(data);
+  },
+};
+
+/** Padding that is nearly right, against random bytes. Nearly all throw. @type {Experiment} */
+const unpadding = {
+  name: 'cbc, bad padding',
+  // Under this IV the block decrypts to padding that is wrong only in its first byte.
+  fixed: ecb(zeros, { disablePadding: true })
+    .decrypt(zeros)
+    .map((/** @type {number} */ byte, /** @type {number} */ i) => byte ^ (i > 0 ? 16 : 0)),
+  prepare: (iv) => () => {
+    try {
+      return cbc(zeros, iv).decrypt(zeros);
+    } catch (error) {
+      return error;
+    }
+  },
+};
+
+/** Every algorithm shares the comparison of tags, and this call has no exception to hide it. */
+const verifying = {
+  name: 'tag wrong in its last byte',
+  fixed: aegis128l.mac(zeros, zeros, zeros, { tagLength: 32 }),
+  prepare: (/** @type {Uint8Array} */ tag) => () =>
+    aegis128l.verifyMac(zeros, tag, zeros, zeros, { tagLength: 32 }),
+};
+const rightTag = verifying.fixed.slice();
+verifying.fixed[31] ^= 1;
+
+/** @type {Experiment[]} */
+export const EXPERIMENTS = [...CIPHERS.map(encrypting), decrypting, unpadding, verifying];
+
+/** The same call, with the same noise, after a comparison that exits early. @type {Experiment} */
+export const CONTROL = {
+  name: 'control: a tag comparison that exits early',
+  fixed: verifying.fixed,
+  prepare(tag) {
+    const verify = verifying.prepare(tag);
+    return () => {
+      let matching = 0;
+      while (matching < tag.length && tag[matching] === rightTag[matching]) matching++;
+      return verify() || matching;
+    };
+  },
+};
