@@ -5,6 +5,7 @@ import { chacha20poly1305 } from 'fleetcipher/chacha';
 import { allocShared } from 'fleetcipher/utils';
 import { equalsJoined, equalsStart, nodeCrypto } from '../openssl.js';
 import { load } from '../peers/index.js';
+import { onTwoThreads } from '../second-thread.js';
 import { alternating, KiB, MiB, random, sizeName } from '../workload.js';
 
 /** @typedef {import('../measure.js').Race} Race */
@@ -82,15 +83,21 @@ function manyJobs(isSealing, isShared) {
     return opensslAsync('chacha20-poly1305', isSealing, nonces(turn), input(turn), output);
   });
   const method = isSealing ? 'encrypt' : 'decrypt';
-  const peer = isShared
-    ? { name: 'our sync call', run: ours(method), floor: 1.6, goal: 1.9 }
-    : { name: 'crypto-async', run: theirs, floor: 0.75, goal: 1, agrees: equalsStart };
+  const calls = [0, 1].map((turn) =>
+    all.map(({ input, output }) => ({ key, nonce: nonces(turn), input: input(turn), output })),
+  );
+  const peers = isShared
+    ? [
+        { name: 'our sync call', run: ours(method), floor: 1.6, goal: 1.9 },
+        { name: 'sync, 2 threads', run: onTwoThreads(calls, method) },
+      ]
+    : [{ name: 'crypto-async', run: theirs, floor: 0.75, goal: 1, agrees: equalsStart }];
   return {
     name: `chacha20poly1305 ${method}Async ${JOBS} x 1 MiB, ${isShared ? 'shared' : 'ordinary'}`,
     bytes: JOBS * MiB,
     run: ours(`${method}Async`),
     isAsync: true,
-    peers: [{ ...peer, isAsync: true }],
+    peers: peers.map((peer) => ({ ...peer, isAsync: true })),
   };
 }
 
