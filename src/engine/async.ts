@@ -74,8 +74,9 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
     /** Where the result is built. */
     const work =
       needsCare && isPrivate ? new Uint8Array(Math.max(inputLength, outputLength)) : output;
+    if (pool && needsCare && !isInPlace && isNative(op)) own.steps = pool.inOnePass(steps);
     // Two passes over the data must see the same bytes.
-    const isReadTwice = steps & WRITES && (op.algorithm.plan ? tag : steps & AUTHENTICATE);
+    const isReadTwice = steps & WRITES && (op.algorithm.plan ? tag : own.steps & AUTHENTICATE);
     let isOutputSpoilt: unknown = needsCare && work === output;
     try {
       if (needsCare && (isCaptured || isShifted(input, work) || (isReadTwice && !isInPlace))) {
@@ -86,7 +87,7 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
       const isAuthentic = await performPaced(own, check, signal);
       // From here on, stopping would do more harm than finishing.
       signal = undefined;
-      isOutputSpoilt = !isAuthentic && steps & DECRYPT;
+      isOutputSpoilt = !isAuthentic && (steps & DECRYPT || (pool && op.isOutputNew));
       if (isAuthentic && work !== output) await overwrite(output, own.output, check);
       check();
       if (steps & FINISH) tag?.set(own.tag as Uint8Array);

@@ -6,6 +6,7 @@
 import { isShifted } from '../base/bytes.js';
 import { bufferDetached, codedError } from '../base/errors.js';
 import {
+  AUTHENTICATE,
   DECRYPT,
   FINISH,
   FRAME_BYTES,
@@ -15,8 +16,10 @@ import {
   NONCE_AT,
   START,
   STATE_AT,
+  VERIFY,
   WINDOW_AT,
   WINDOW_ROOM,
+  XOR,
 } from '../base/frame.js';
 import { allowedLevel, loadAddon } from './addon.js';
 import { admitJob, admitLong } from './admission.js';
@@ -27,8 +30,8 @@ import { unlessAborted } from './queue.js';
 import { isShared } from './shared.js';
 import { type Signal, throwIfAborted } from './signal.js';
 
-/** Up to this length, the cipher takes about as long as the trip to a thread and back. */
-const INLINE_BYTES = 32768;
+/** Up to this length, the cipher takes this thread no longer than sending a job and its return do. */
+const INLINE_BYTES = 65536;
 /** The most data in a job that copies it, and in one that does not. */
 const COPIED_BYTES = 2 ** 20;
 const IN_PLACE_BYTES = 2 ** 22;
@@ -74,6 +77,14 @@ function inPlace({ input, output }: Operation): number {
 function sliceBytes(op: Operation): number {
   const sides = INPUT_IN_PLACE | (op.output.length > 0 ? OUTPUT_IN_PLACE : 0);
   return inPlace(op) === sides ? IN_PLACE_BYTES : COPIED_BYTES;
+}
+
+const TAG_BEFORE_PLAINTEXT = AUTHENTICATE | VERIFY | XOR;
+
+/** A pass that only checks the tag is wasted where nobody can see the output. */
+function inOnePass(steps: number): number {
+  const hasTwo = (steps & TAG_BEFORE_PLAINTEXT) === TAG_BEFORE_PLAINTEXT;
+  return hasTwo ? (steps & ~(AUTHENTICATE | XOR)) | DECRYPT : steps;
 }
 
 /** Copies `op` into a slot. Its tag, unless it is one of many chunks, must be detached. */
@@ -145,7 +156,8 @@ async function runJob(
       }
       await ended;
     }
-    if (op.output.length < outputLength || op.tag?.length !== tagLength) throw bufferDetached();
+    if (op.output.length < outputLength || op.tag?.length !== tagLength)
+      throw bufferDetached('output');
     return unload(slot, op);
   } finally {
     if (leftRunning) leftRunning.then(() => vacate(slot));
@@ -159,6 +171,7 @@ async function runJob(
  */
 async function perform(op: Operation, signal: Signal, bytes?: number): Promise<boolean> {
   const job = detached(op);
+  if (!(inPlace(job) & OUTPUT_IN_PLACE)) job.steps = inOnePass(job.steps);
   const isAuthentic = (await runJob(job, NO_CHUNKS, signal, bytes)) > 0;
   op.key = job.key;
   if (!isAuthentic && op.steps & DECRYPT) op.output.fill(0);
@@ -172,6 +185,7 @@ function performChunks(
   first: number,
   signal: Signal,
 ): Promise<number> {
+  op.steps = inOnePass(op.steps);
   op.counterLow = first % 2 ** 32;
   op.counterHigh = Math.floor(first / 2 ** 32);
   return runJob(op, layout, signal);
@@ -185,6 +199,7 @@ export const pool = {
   fits: (op: Operation): boolean =>
     dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM,
   sliceBytes,
+  inOnePass,
   admitJob,
   admitLong,
   perform,

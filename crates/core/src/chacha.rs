@@ -3,7 +3,7 @@
 
 // wasm-stack: 1024 bytes
 
-use crate::arx::{Core, Direction::Encrypt, Stream, Unauthenticated, xor_and_authenticate};
+use crate::arx::{Core, Direction, Stream, Unauthenticated, xor_and_authenticate};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
 use crate::frame::{Call, Failure, Outcome, Params};
@@ -75,6 +75,16 @@ struct ChaChaPoly1305 {
     lengths: [u64; 2],
 }
 
+impl ChaChaPoly1305 {
+    #[inline(always)]
+    fn transform(&mut self, cpu: Cpu, direction: Direction, data: Data) {
+        let Self { stream, mac, lengths } = self;
+        lengths[1] = lengths[1].wrapping_add(data.len() as u64);
+        let update = Poly1305::update_zero_padded;
+        xor_and_authenticate::<ChaCha>(stream, mac, update, cpu, direction, data);
+    }
+}
+
 impl Cipher for ChaChaPoly1305 {
     type Isa = Cpu;
     const KEY_BYTES: usize = Stream::KEY_BYTES;
@@ -102,16 +112,13 @@ impl Cipher for ChaChaPoly1305 {
     }
 
     fn encrypt(&mut self, cpu: Cpu, data: Data) {
-        let Self { stream, mac, lengths } = self;
-        lengths[1] = lengths[1].wrapping_add(data.len() as u64);
-        xor_and_authenticate::<ChaCha>(
-            stream,
-            mac,
-            Poly1305::update_zero_padded,
-            cpu,
-            Encrypt,
-            data,
-        );
+        self.transform(cpu, Direction::Encrypt, data);
+    }
+
+    /// For background jobs, whose output nobody sees early. Other calls check the tag first.
+    #[cfg(not(target_arch = "wasm32"))]
+    fn decrypt(&mut self, cpu: Cpu, data: Data) {
+        self.transform(cpu, Direction::Decrypt, data);
     }
 
     fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {

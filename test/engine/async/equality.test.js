@@ -23,7 +23,7 @@ const isNative = engineName === 'native';
 const hasFastAes = isNative && isa !== 'portable';
 
 /** Where a call stops being inline, and where its slices end. */
-const SHORT_BOUNDARIES = isNative ? [2 * KiB, 16 * KiB, 32 * KiB] : [2 * KiB, 16 * KiB];
+const SHORT_BOUNDARIES = isNative ? [2 * KiB, 16 * KiB, 64 * KiB] : [2 * KiB, 16 * KiB];
 
 /** `unit` divides every length that the cipher takes. */
 function cipher(factory, { keyLength = 32, nonceLength = factory.nonceLength, ...rest } = {}) {
@@ -124,7 +124,7 @@ for (const name of ['chacha20poly1305', 'xsalsa20poly1305', 'gcmsiv', 'ecb']) {
     const { signal } = new AbortController();
     const isQuick = hasFastAes || name.endsWith('1305');
     for (const [i, place] of PLACE_NAMES.entries()) {
-      await compare(CIPHERS[name].make, 40 * KiB + 1, place, i % 2 ? { signal } : undefined);
+      await compare(CIPHERS[name].make, 70 * KiB + 1, place, i % 2 ? { signal } : undefined);
       if (!isQuick && i % 4 !== 3) continue;
       await compare(CIPHERS[name].make, MiB + 33, place, i % 2 ? undefined : { signal });
     }
@@ -136,7 +136,7 @@ test('async equals sync: withKey', async () => {
     if (!factory.withKey) continue;
     const keyed = factory.withKey(key, { nonceLength: nonce.length });
     const options = factory.withAAD ? { aad } : {};
-    const plaintext = data.subarray(0, 33 * KiB);
+    const plaintext = data.subarray(0, 65 * KiB);
     const sealed = keyed.encrypt(nonce, plaintext, options);
     assertBytes(await keyed.encryptAsync(nonce, plaintext, options), sealed, name);
     assertBytes(await keyed.decryptAsync(nonce, sealed, options), plaintext, name);
@@ -154,7 +154,7 @@ test('async equals sync: associated data around the size of the window', async (
 
 test('sealAsync and openAsync agree with seal and open', async () => {
   const { key } = CIPHERS.xchacha20poly1305;
-  for (const length of [0, 100, 40 * KiB, MiB + 1]) {
+  for (const length of [0, 100, 70 * KiB, MiB + 1]) {
     const plaintext = data.subarray(0, length);
     assertBytes(open(key, await sealAsync(key, plaintext, aad), aad), plaintext);
     const sealed = seal(key, plaintext, aad);
@@ -175,7 +175,7 @@ test('a failed async decryption gives the error and the output that a sync one d
   ];
   for (const name of names) {
     const { make, isSlow } = CIPHERS[name];
-    for (const length of hasFastAes && !isSlow ? [33 * KiB, MiB + 32] : [3 * KiB]) {
+    for (const length of hasFastAes && !isSlow ? [65 * KiB, MiB + 32] : [3 * KiB]) {
       const sealed = make().encrypt(data.subarray(0, length));
       // In CBC this bit spoils the padding.
       const forged = withBitFlipped(sealed, 8 * (sealed.length - 17) + 7);
@@ -202,7 +202,7 @@ test('bad arguments reject, and never throw', async () => {
   await assert.rejects(make().encryptAsync(aad, null, { signal: true }), invalid);
   await assert.rejects(make().encryptAsync(aad, null, { singal: null }), invalid);
   const once = make();
-  const first = once.encryptAsync(data.subarray(0, 40 * KiB));
+  const first = once.encryptAsync(data.subarray(0, 70 * KiB));
   await assert.rejects(once.encryptAsync(aad), { code: 'ERR_CIPHER_ENCRYPT_TWICE' });
   await first;
 });

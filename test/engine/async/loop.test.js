@@ -28,7 +28,7 @@ test('async: the event loop runs during a long call, and short input is done inl
 });
 
 test('async: calls of a mode that are made together do not all run in one pass', async () => {
-  const data = new Uint8Array(engine().name === 'js' ? 4096 : 40_000);
+  const data = new Uint8Array(engine().name === 'js' ? 4096 : 70_000);
   const call = () => cbc(key, new Uint8Array(16)).encryptAsync(data);
   assert.ok((await passesDuring(() => Promise.all(Array.from({ length: 100 }, call)))) > 0);
 });

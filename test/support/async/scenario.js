@@ -76,10 +76,10 @@ const scenarios = {
     await roundTrip();
   },
 
-  /** A copy for each call would take 480 MiB in the first part, and 10 GiB in the second. */
+  /** A copy for each call would take 630 MiB in the first part, and 10 GiB in the second. */
   async memory() {
     const output = new Uint8Array(2 * MiB);
-    const short = new Uint8Array(48 * 1024);
+    const short = new Uint8Array(65 * 1024);
     const long = cipher().encrypt(new Uint8Array(MiB + 1));
     for (const call of [
       (options) => cipher().encryptAsync(short, output, options),
