@@ -1,13 +1,7 @@
 import { FRAME_BYTES, KEY_AT, WINDOW_AT, WINDOW_ROOM } from '../base/frame.js';
 import type { Backend } from './bridge.js';
 import { readResult, writeHeader } from './header.js';
-
-/** What `crates/wasm` exports. */
-interface Exports {
-  memory: WebAssembly.Memory;
-  frame(): number;
-  run(): void;
-}
+import type { Exports } from './wasm.js';
 
 /**
  * For a module whose calls keep no state and grow its memory. That can never shrink again, so each

@@ -3,7 +3,7 @@ import type { Backend } from './bridge.js';
 import { readResult, writeHeader } from './header.js';
 
 /** What `crates/wasm` exports. */
-interface Exports {
+export interface Exports {
   memory: WebAssembly.Memory;
   frame(): number;
   run(): void;

@@ -65,6 +65,22 @@ impl<'a> Input<'a> {
         unsafe { ptr::copy_nonoverlapping(self.start, (&raw mut value).cast(), len) };
         value
     }
+
+    /// The bytes as a slice, for library code that takes nothing else.
+    ///
+    /// # Safety
+    ///
+    /// Nothing on this thread may write them while the slice lives. Since another thread may, no
+    /// branch or index may depend on them.
+    #[inline(always)]
+    pub unsafe fn as_slice(&self) -> &[u8] {
+        // An empty view may have a null start, which a slice must not.
+        if self.is_empty() {
+            return &[];
+        }
+        // SAFETY: the view is readable, and the caller promises the rest.
+        unsafe { core::slice::from_raw_parts(self.start, self.len) }
+    }
 }
 
 /// Bytes to transform: an input, and an output of the same length that is either the same memory

@@ -6,12 +6,15 @@
 // wasm-stack: 4096 bytes
 
 mod function;
+#[cfg(test)]
+mod tests;
 
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
+use crate::frame::step::{AUTHENTICATE, FINISH, KEY, START};
 use crate::frame::{Call, Failure, Outcome, Params};
 use crate::memory::Input;
 use bytemuck::{Pod, Zeroable};
-use function::{Function, MAX_BLOCK_BYTES, State};
+use function::{Function, MAX_BLOCK_BYTES, Output, State};
 
 /// By the numbers that `src/engine/families/hash.ts` gives them as a call's option.
 static FUNCTIONS: [Function; 5] = [
@@ -23,12 +26,29 @@ static FUNCTIONS: [Function; 5] = [
 ];
 
 pub fn run(call: &mut Call) -> Outcome {
-    let function = FUNCTIONS.get(call.params.option as usize).ok_or(Failure::Refused)?;
+    let hash = FUNCTIONS.get(call.params.option as usize).ok_or(Failure::Refused)?;
+    let is_whole = call.steps == KEY | START | AUTHENTICATE | FINISH;
     match call.algorithm {
-        0 => drive::<Hash>(function, call),
-        1 => drive::<Hmac>(function, call),
+        0 | 1 if is_whole => whole(hash, call),
+        0 => drive::<Hash>(hash, call),
+        1 => drive::<Hmac>(hash, call),
         _ => Err(Failure::Refused),
     }
+}
+
+/// A message in one call. Saving and restoring a state at each step would double a short one's time.
+fn whole(hash: &Function, call: &mut Call) -> Outcome {
+    let mut output = [0; MAX_TAG_BYTES];
+    if call.algorithm == 0 {
+        (hash.digest)(&[], call.data.input(), &mut output);
+    } else {
+        let key = Key::new(hash, &call.params)?;
+        (hash.digest)(&key.xor(IPAD)[..hash.block_bytes], call.data.input(), &mut output);
+        key.outer_hash(hash, &mut output);
+    }
+    call.tag.copy_from_slice(output.get(..call.tag.len()).ok_or(Failure::Refused)?);
+    *call.state_length = 0;
+    Ok(())
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,7 +61,7 @@ impl Cipher for Hash {
 
     /// There is no key, and the state is that of the empty message.
     fn set_key(&mut self, hash: &Function, _params: &Params) -> Outcome {
-        (hash.start)(&mut self.0);
+        (hash.start)(&mut self.0, &[]);
         Ok(())
     }
 
@@ -49,7 +69,7 @@ impl Cipher for Hash {
         (hash.update)(&mut self.0, data);
     }
 
-    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) {
         (hash.finish)(&self.0, tag);
     }
 }
@@ -59,29 +79,16 @@ impl Cipher for Hash {
 #[repr(C)]
 struct Hmac {
     inner: State,
-    outer: State,
+    key: Key,
 }
-
-const IPAD: u8 = 0x36;
-const OPAD: u8 = 0x5c;
 
 impl Cipher for Hmac {
     type Isa = &'static Function;
     const KEY_BYTES: usize = size_of::<Self>();
 
-    /// `K` is the key and then the nonce, since a block can be longer than a frame's key. The
-    /// caller has already hashed a key that is longer than a block.
-    fn set_key(&mut self, hash: &Function, &Params { key, nonce, .. }: &Params) -> Outcome {
-        if key.len() + nonce.len() > hash.block_bytes {
-            return Err(Failure::Refused);
-        }
-        let mut k = [0; MAX_BLOCK_BYTES];
-        k[..key.len()].copy_from_slice(key);
-        k[key.len()..][..nonce.len()].copy_from_slice(nonce);
-        for (state, pad) in [(&mut self.inner, IPAD), (&mut self.outer, OPAD)] {
-            (hash.start)(state);
-            (hash.update)(state, Input::new(&k.map(|byte| byte ^ pad)[..hash.block_bytes]));
-        }
+    fn set_key(&mut self, hash: &Function, params: &Params) -> Outcome {
+        self.key = Key::new(hash, params)?;
+        (hash.start)(&mut self.inner, &self.key.xor(IPAD)[..hash.block_bytes]);
         Ok(())
     }
 
@@ -89,9 +96,42 @@ impl Cipher for Hmac {
         (hash.update)(&mut self.inner, text);
     }
 
-    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) {
         (hash.finish)(&self.inner, tag);
-        (hash.update)(&mut self.outer, Input::new(&tag[..hash.output_bytes]));
-        (hash.finish)(&self.outer, tag);
+        self.key.outer_hash(hash, tag);
+    }
+}
+
+const IPAD: u8 = 0x36;
+const OPAD: u8 = 0x5c;
+
+/// HMAC's `K`, followed by zeros.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct Key([u8; MAX_BLOCK_BYTES]);
+
+impl Key {
+    /// The call's key and then its nonce, since a block can be longer than a frame's key. The
+    /// caller has already hashed a key that is longer than a block.
+    #[inline(always)]
+    fn new(hash: &Function, &Params { key, nonce, .. }: &Params) -> Result<Self, Failure> {
+        if key.len() + nonce.len() > hash.block_bytes {
+            return Err(Failure::Refused);
+        }
+        let mut k = [0; MAX_BLOCK_BYTES];
+        k[..key.len()].copy_from_slice(key);
+        k[key.len()..][..nonce.len()].copy_from_slice(nonce);
+        Ok(Self(k))
+    }
+
+    fn xor(&self, pad: u8) -> [u8; MAX_BLOCK_BYTES] {
+        self.0.map(|byte| byte ^ pad)
+    }
+
+    /// Turns the inner hash into the tag.
+    fn outer_hash(&self, hash: &Function, tag: &mut Output) {
+        let inner = *tag;
+        let prefix = &self.xor(OPAD)[..hash.block_bytes];
+        (hash.digest)(prefix, Input::new(&inner[..hash.output_bytes]), tag);
     }
 }

@@ -7,6 +7,8 @@
 // wasm-stack: 32768 bytes
 
 pub mod reserve;
+#[cfg(test)]
+mod tests;
 
 use crate::frame::{Call, Failure, Outcome, step};
 use argon2::{Algorithm, Argon2, AssociatedData, ParamsBuilder, Version};
@@ -88,10 +90,6 @@ fn scrypt([log_n, r, p, _]: [u32; 4], [password, salt, ..]: Inputs, key: &mut [u
 }
 
 fn argon2id([t, m, p, version]: [u32; 4], inputs: Inputs, key: &mut [u8]) -> Outcome {
-    // The crate multiplies `p` before it checks it.
-    if p > argon2::Params::MAX_P_COST {
-        return Err(Failure::Refused);
-    }
     check_memory(1024 * u64::from(m))?;
     let [password, salt, secret, data] = inputs;
     let mut derive = || {
