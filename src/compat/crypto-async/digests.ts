@@ -1,0 +1,65 @@
+// OpenSSL's hashes, by their names: ours where we have them, and otherwise node:crypto's.
+
+import { createHash, createHmac } from 'node:crypto';
+import { outputFor } from '../../api/check.js';
+import { SHA1, SHA224, SHA256, SHA384, SHA512 } from '../../engine/families/hash.js';
+import { completeInTurns, digest, digestAsync } from '../../engine/hashing.js';
+import { refuse, type Task, type Views } from './arguments.js';
+import * as E from './constants.js';
+
+const OURS = /* @__PURE__ */ new Map([
+  ['sha1', SHA1],
+  ['sha224', SHA224],
+  ['sha256', SHA256],
+  ['sha384', SHA384],
+  ['sha512', SHA512],
+]);
+
+export function digestTask(name: string, isKeyed: boolean): Task {
+  const hash = OURS.get(name.toLowerCase());
+  if (!hash) return hostTask(name, isKeyed);
+  const output = (target: unknown) => outputFor(hash.outputLen, target);
+  return {
+    targetSize: () => hash.outputLen,
+    run: ({ key, source, target }) =>
+      digest(hash, isKeyed ? key : undefined, source, output(target)),
+    runAsync: ({ key, source, target }) =>
+      digestAsync(hash, isKeyed ? key : undefined, source, output(target), undefined),
+  };
+}
+
+function hostTask(name: string, isKeyed: boolean): Task {
+  const size = hostSize(name);
+  function begin({ key, target }: Views) {
+    const hasher = isKeyed ? createHmac(name, key) : createHash(name);
+    const state = {
+      update: (data: Uint8Array) => hasher.update(data),
+      digestInto: (output: Uint8Array) => output.set(hasher.digest()),
+      // OpenSSL wipes its state when that is collected.
+      destroy() {},
+    };
+    return { state, output: outputFor(size, target) };
+  }
+  return {
+    targetSize: () => size,
+    run(views) {
+      const { state, output } = begin(views);
+      state.update(views.source);
+      state.digestInto(output);
+      return output;
+    },
+    async runAsync(views) {
+      const { state, output } = begin(views);
+      await completeInTurns(state, views.source, output);
+      return output;
+    },
+  };
+}
+
+function hostSize(name: string): number {
+  try {
+    return createHash(name).digest().length;
+  } catch {
+    return refuse(E.E_ALGORITHM_UNKNOWN);
+  }
+}
