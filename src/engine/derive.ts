@@ -2,13 +2,13 @@
 // @noble/hashes takes the rest: on the js engine, past the core's sizes, and in slices.
 
 import { backendFor } from '#select';
-import { EMPTY, isBytes } from '../base/bytes.js';
+import { EMPTY } from '../base/bytes.js';
 import { codedError } from '../base/errors.js';
 import { KEY, WINDOW_ROOM, XOR } from '../base/frame.js';
 import type { Controls, PortableKdf } from '../portable/kdf.js';
 import { cross } from './bridge.js';
 import { type Kernel, type Operation, operation } from './operation.js';
-import { advance, type Queue, waitIn } from './queue.js';
+import { advance, type Queue, unlessAborted, waitIn } from './queue.js';
 import { type Signal, throwIfAborted } from './signal.js';
 import { pause } from './turns.js';
 import { performWhole } from './whole.js';
@@ -109,27 +109,12 @@ async function deriveInSlices(derivation: Derivation): Promise<Uint8Array> {
   try {
     await pause();
     throwIfAborted(signal);
-    return await unlessAborted(
-      portable.deriveAsync(costs, inputs, controls).catch(rethrow),
-      signal,
-    );
+    const work = portable.deriveAsync(costs, inputs, controls).catch(rethrow);
+    return await unlessAborted(work, signal);
   } finally {
     isSlicing = false;
     advance(waitingToSlice);
   }
-}
-
-async function unlessAborted(work: Promise<Uint8Array>, signal: Signal): Promise<Uint8Array> {
-  const waiting: Queue = new Set();
-  let isSettled = false;
-  const settle = (key: unknown) => {
-    if (signal?.aborted && isBytes(key)) key.fill(0);
-    isSettled = true;
-    advance(waiting);
-  };
-  work.then(settle, settle);
-  await waitIn(waiting, () => isSettled, signal);
-  return work;
 }
 
 /**

@@ -32,22 +32,31 @@ function bothForms<Arguments extends unknown[]>(
   };
 }
 
+/** About what a fast machine does. A step is one HMAC, or 128 bytes of scrypt's memory. */
+const STEPS_PER_MILLISECOND = 2048;
+
+/**
+ * @noble/hashes times each inner loop by itself, so it would never pause in a run of loops that are
+ * each shorter than a tick. A tick of 1 ends whenever the clock moves, however short the loop.
+ */
+function tickFor({ asyncTick }: Controls, loops: number, stepsPerLoop: number): number {
+  return loops > 1 && stepsPerLoop < STEPS_PER_MILLISECOND * asyncTick ? 1 : asyncTick;
+}
+
 export const portablePbkdf2 = (hash: PortableHash): PortableKdf =>
-  bothForms(pbkdf2, pbkdf2Async, ([, c], [password, salt], { dkLen, asyncTick }) => [
-    hash,
-    password,
-    salt,
-    { c, dkLen, asyncTick },
-  ]);
+  bothForms(pbkdf2, pbkdf2Async, ([, c], [password, salt], controls) => {
+    const { dkLen } = controls;
+    const asyncTick = tickFor(controls, dkLen / hash.outputLen, c);
+    return [hash, password, salt, { c, dkLen, asyncTick }];
+  });
 
 export const portableScrypt: PortableKdf = /* @__PURE__ */ bothForms(
   scrypt,
   scryptAsync,
-  ([logN, r, p], [password, salt], controls) => [
-    password,
-    salt,
-    { N: 2 ** logN, r, p, ...controls },
-  ],
+  ([logN, r, p], [password, salt], controls) => {
+    const N = 2 ** logN;
+    return [password, salt, { ...controls, N, r, p, asyncTick: tickFor(controls, p, N * r) }];
+  },
 );
 
 export const portableArgon2id: PortableKdf = /* @__PURE__ */ bothForms(

@@ -17,6 +17,9 @@ const WRONG_TYPE = { code: 'ERR_INVALID_ARGUMENT', name: 'TypeError' };
 const WRONG_VALUE = { code: 'ERR_INVALID_ARGUMENT', name: 'RangeError' };
 const LIMIT = { code: 'ERR_LIMIT' };
 
+/** Work in slices begins with a pause, which alone counts for two turns. */
+const IDLE_TURNS = engine().name === 'native' ? 0 : 2;
+
 const random = seeded('password');
 const [password, salt] = [random.bytes(11), random.bytes(16)];
 
@@ -164,8 +167,7 @@ for (const [name, { forms, oracle, cheap, costly, wrong, excessive }] of Object.
       const pending = deriveAsync(...inputs, { ...costly, asyncTick: 1 });
       assert.deepEqual(inputs, [password, salt]);
       for (const input of inputs) input.fill(0);
-      // Work in slices begins with a pause, which alone counts for two.
-      assert.ok((await turnsDuring(pending)) > (engine().name === 'native' ? 0 : 2));
+      assert.ok((await turnsDuring(pending)) > IDLE_TURNS);
       assertBytes(await pending, oracle(password, salt, costly));
     });
 
@@ -218,6 +220,15 @@ for (const [name, { forms, oracle, cheap, costly, wrong, excessive }] of Object.
     });
   });
 }
+
+test('a run of short loops lets the event loop run too', async () => {
+  for (const start of [
+    () => pbkdf2Async(sha256, password, salt, { c: 200, dkLen: 3200 }),
+    () => scryptAsync(password, salt, { N: 64, r: 8, p: 100 }),
+  ]) {
+    assert.ok((await turnsDuring(start())) > IDLE_TURNS);
+  }
+});
 
 test('a cost of exactly maxmem is allowed', () => {
   assert.equal(scrypt(password, salt, { N: 4, r: 2, p: 1, maxmem: 128 * 2 * 6 }).length, 32);
