@@ -107,6 +107,7 @@ export async function bundle(dist, name, modules) {
       // `exports` hides the names that start this way.
       chunkFileNames: `shared-[name]-[hash].${extension}`,
       minifyInternalExports: false,
+      exports: 'named',
       minify:
         host.wasm === 'none' ? { mangle: false, codegen: { removeWhitespace: false } } : 'dce-only',
       // Node spends a millisecond or more on each file, so all that the root needs goes in one.

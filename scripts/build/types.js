@@ -40,8 +40,10 @@ export function buildTypes(dist) {
   }
   for (const entry of entryPoints()) {
     const path = posix.relative(posix.dirname(`types/${entry}`), `declarations/${entry}.cjs`);
-    for (const extension of ['d.ts', 'd.cts']) {
-      write(join(dist, 'types', `${entry}.${extension}`), `export * from '${path}';\n`);
-    }
+    const declared = readFileSync(join(dist, 'declarations', `${entry}.d.cts`), 'utf8');
+    const names = /^export default|as default\b/m.test(declared) ? ['*', '{ default }'] : ['*'];
+    const text = names.map((name) => `export ${name} from '${path}';\n`).join('');
+    for (const extension of ['d.ts', 'd.cts'])
+      write(join(dist, 'types', `${entry}.${extension}`), text);
   }
 }

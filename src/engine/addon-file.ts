@@ -17,7 +17,8 @@ function beside(file: string): string {
   // Node has `import.meta.dirname` from 20.11.
   if (import.meta.dirname) return `${import.meta.dirname}${isWindows ? '\\' : '/'}${file}`;
   if (!import.meta.url) throw new Error('this bundle does not know which folder it is in');
-  const { host, pathname } = new URL(file, import.meta.url);
+  // Not `new URL(file, import.meta.url)`, which bundlers take for an asset to include.
+  const { host, pathname } = new URL(import.meta.url.replace(/[^/]*$/, file));
   const path = decodeURIComponent(pathname);
   return isWindows ? (host ? `//${host}${path}` : path.slice(1)).replaceAll('/', '\\') : path;
 }
