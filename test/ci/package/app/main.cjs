@@ -1,0 +1,3 @@
+const { report } = require('./report.cjs');
+
+report(require('./library.cjs')).then((line) => console.log(line));

@@ -1,0 +1,3 @@
+import { report } from './report.cjs';
+
+report(globalThis.fleetcipher).then((line) => postMessage(line));

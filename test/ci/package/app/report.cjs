@@ -1,0 +1,61 @@
+const { answers, asyncAnswers, bytes, hex } = require('./answers.cjs');
+
+/** `engine()` speaks for one family. Counting modules shows that none of the rest fell back. */
+function watchWasm() {
+  const modules = new Set();
+  if (typeof WebAssembly === 'undefined') return modules;
+  WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
+    construct(Instance, [module, imports]) {
+      const instance = new Instance(module, imports);
+      modules.add(module);
+      return instance;
+    },
+  });
+  return modules;
+}
+
+function sealAndOpen({ generateKey, seal, open }) {
+  try {
+    const key = generateKey();
+    return hex(open(key, seal(key, bytes(4, 0))));
+  } catch (error) {
+    return error.code ?? String(error);
+  }
+}
+
+async function through(stream, data) {
+  const output = await new Response(new Blob([data]).stream().pipeThrough(stream)).arrayBuffer();
+  return new Uint8Array(output);
+}
+
+/** Both formats, over more than one chunk. */
+async function streamsRoundTrip({ stream, age }) {
+  if (typeof TransformStream === 'undefined') return 'no streams';
+  const [key, data] = [bytes(32, 1), bytes(70_000, 4)];
+  const pairs = [
+    [stream.encryptStream(key), stream.decryptStream(key)],
+    [age.ageEncryptStream('passphrase', { workFactor: 4 }), age.ageDecryptStream('passphrase')],
+  ];
+  for (const [encrypt, decrypt] of pairs) {
+    const opened = await through(decrypt, await through(encrypt, data));
+    if (opened.length !== data.length || opened.some((byte, i) => byte !== data[i])) return false;
+  }
+  return true;
+}
+
+/** What `assertReport` in ../support/report.js judges, as one line of JSON. */
+exports.report = async function report(library) {
+  try {
+    const modules = watchWasm();
+    const found = answers(library);
+    return JSON.stringify({
+      wasmModules: modules.size,
+      engine: library.engine(),
+      answers: { ...found, ...(await asyncAnswers(library)) },
+      seal: sealAndOpen(library),
+      streams: await streamsRoundTrip(library),
+    });
+  } catch (error) {
+    return JSON.stringify({ error: `${error}\n${error.stack}` });
+  }
+};
