@@ -10,8 +10,8 @@ import { median } from '../measure.js';
 import { MiB, random } from '../workload.js';
 
 const GiB = 1024 * MiB;
-const PAIRS = 3;
-const CLI = fileURLToPath(new URL('../../dist/node/cli.js', import.meta.url));
+const PAIRS = 5;
+const CLI = fileURLToPath(new URL('../../dist/node/cli.cjs', import.meta.url));
 
 /** A shell, in a folder of its own, in which `fleetcipher` is this build's command. */
 class Workshop {
@@ -66,6 +66,8 @@ const RACES = [
 /** @param {Workshop} shop @param {(typeof RACES)[number]} race */
 async function compare(shop, { name, ours, theirs, targets }) {
   const pairs = [];
+  // The system may have dropped a file from its cache since it was written.
+  await shop.run('cat plain* > /dev/null');
   while (pairs.length < PAIRS) pairs.push([(await shop.run(ours)).ns, (await shop.run(theirs)).ns]);
   return {
     name,

@@ -1,7 +1,7 @@
 // Bundles the source once for each kind of host. The conditions in package.json's `exports` choose
 // among the results. A bundle loads several times faster than its source files would one by one.
 
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { manifest, root } from './paths.js';
@@ -89,7 +89,6 @@ function optionsFor(host, modules) {
 export async function bundle(dist, name, modules) {
   const host = HOSTS[name];
   const input = Object.fromEntries(entryPoints().map((entry) => [entry, `src/${entry}.ts`]));
-  if (host.isNode && existsSync(join(source, 'cli/main.ts'))) input.cli = 'src/cli/main.ts';
 
   rmSync(join(dist, name), { recursive: true, force: true });
   for (const format of host.formats) {
@@ -115,11 +114,25 @@ export async function bundle(dist, name, modules) {
     });
     await build.close();
   }
+  if (host.isNode) await bundleCommand(join(dist, name, 'cli.cjs'), modules);
   if (host.wasm === 'file') {
     for (const [family, bytes] of Object.entries(modules)) {
       writeFileSync(join(dist, name, `${family}.wasm`), bytes);
     }
   }
+}
+
+/**
+ * Writes the command as one CommonJS file, which starts in half the time that ES modules take.
+ *
+ * @param {string} file @param {Record<string, Buffer>} modules
+ */
+async function bundleCommand(file, modules) {
+  const options = optionsFor(HOSTS.node, modules);
+  const build = await rolldown({ ...options, input: 'src/cli/main.ts', external: [/^node:/] });
+  await build.write({ file, format: 'cjs', codeSplitting: false, minify: 'dce-only' });
+  await build.close();
+  chmodSync(file, 0o755);
 }
 
 /**

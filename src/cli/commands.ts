@@ -1,10 +1,10 @@
 // What each command does.
 
 import { isatty } from 'node:tty';
-import { randomBytes } from '../api/random.js';
 import { openInput } from '../formats/files/input.js';
 import { type Output, type OutputOptions, openOutput } from '../formats/files/output.js';
 import { transfer } from '../formats/files/transfer.js';
+import { engine, generateKey } from '../index.js';
 import { type Options, type Request, UsageError } from './arguments.js';
 import { ProgressBar } from './progress.js';
 import { keyJob, passphraseJob } from './secrets.js';
@@ -33,7 +33,7 @@ export function version(): Promise<void> {
 }
 
 export async function info(): Promise<void> {
-  const { name, isa, skipped } = (await import('../index.js')).engine();
+  const { name, isa, skipped } = engine();
   const { bun, deno, node } = process.versions;
   const runtime = bun ? `Bun ${bun}` : deno ? `Deno ${deno}` : `Node ${node}`;
   const rows = [
@@ -54,7 +54,7 @@ export async function keygen({ output: path }: Options): Promise<void> {
     if (isExposed && process.platform !== 'win32') {
       warn('others can read this key file: give it mode 600, as "keygen -o FILE" does');
     }
-    await output.write(Buffer.from(`${Buffer.from(randomBytes(32)).toString('hex')}\n`));
+    await output.write(Buffer.from(`${Buffer.from(generateKey()).toString('hex')}\n`));
     await output.commit();
   } finally {
     output.close();

@@ -1,12 +1,14 @@
 // The conversion that the options ask for, with its key or passphrase.
 
 import type { BigIntStats } from 'node:fs';
+import * as age from '../formats/age/file.js';
 import { cobblestoneDecryption, cobblestoneEncryption } from '../formats/cobblestone.js';
 import { isSameFile, quoted } from '../formats/files/descriptor.js';
 import { type Input, openInput } from '../formats/files/input.js';
 import type { Protected } from '../formats/files/output.js';
 import { type Conversion, fill } from '../formats/io.js';
 import { type Options, UsageError } from './arguments.js';
+import { askPassphrase } from './prompt.js';
 import { parseKeyFile, parsePassphraseFile, SecretFault } from './secret-text.js';
 import { warn } from './stdio.js';
 
@@ -60,10 +62,6 @@ export async function passphraseJob(
   options: Options,
   input: Input,
 ): Promise<Job> {
-  // Loaded here, so that a run with a key starts sooner.
-  const age = await import('../formats/age/file.js');
-  const { askPassphrase } = await import('./prompt.js');
-
   const path = options['passphrase-file'];
   const protect: Protected = {};
   let passphrase = async () => age.checkPassphrase(await askPassphrase(isEncrypting));

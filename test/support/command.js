@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
-export const CLI = fileURLToPath(new URL('../../dist/node/cli.js', import.meta.url));
+export const CLI = fileURLToPath(new URL('../../dist/node/cli.cjs', import.meta.url));
 
 /** Polls until `condition` holds. */
 export async function until(condition, what) {
@@ -25,8 +25,9 @@ export function scratch(t, files = {}) {
 
   /** Starts a program there, with no terminal. `result` settles when it has ended. */
   function start(program, args, env) {
-    const options = { cwd: folder, env: { ...process.env, ...env }, detached: true };
-    const child = spawn(program, args, options);
+    // Loading extra certificates would double the time that Node takes to start.
+    const environment = { ...process.env, ...env, NODE_EXTRA_CA_CERTS: undefined };
+    const child = spawn(program, args, { cwd: folder, env: environment, detached: true });
     t.after(() => child.kill('SIGKILL'));
     const [stdout, stderr] = [[], []];
     child.stdout.on('data', (part) => stdout.push(part));
