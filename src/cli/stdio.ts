@@ -1,6 +1,7 @@
 // Standard input, output and error.
 
 import { type BigIntStats, fstatSync } from 'node:fs';
+import { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { Descriptor, fileError, reworded } from '../formats/files/descriptor.js';
 import type { Input } from '../formats/files/input.js';
@@ -9,6 +10,7 @@ import { fromPieces, type Sink } from '../formats/io.js';
 
 const STDIN = 'standard input';
 const STDOUT = 'standard output';
+const PIPE_BYTES = 2 ** 18;
 
 export function statsOf(fd: number): BigIntStats {
   return fstatSync(fd, { bigint: true });
@@ -28,13 +30,54 @@ export function standardInput(): Input {
   if (stats.isFile() || stats.isBlockDevice()) {
     return { read: new Descriptor(0, STDIN).read, stats, close() {} };
   }
-  // On the thread pool, a read from an idle pipe would keep a failed process from exiting.
+  // Not on the thread pool, where a read from an idle pipe would keep a failed process from exiting.
+  const { bun, deno } = process.versions;
+  const isNodePipe = (stats.isFIFO() || stats.isSocket()) && !bun && !deno;
+  return { stats, ...(isNodePipe ? pipeReader() : streamReader()) };
+}
+
+type Reader = Omit<Input, 'stats'>;
+
+function streamReader(): Reader {
   let pieces: AsyncIterator<Uint8Array> | undefined;
-  const read = fromPieces(async () => {
-    pieces ??= process.stdin[Symbol.asyncIterator]();
-    return (await pieces.next()).value;
-  });
-  return { read, stats, close: () => void (pieces && process.stdin.destroy()) };
+  return {
+    // Not before the first read, so that what is typed at a prompt is not taken for input.
+    read: fromPieces(async () => {
+      pieces ??= process.stdin[Symbol.asyncIterator]();
+      return (await pieces.next()).value;
+    }),
+    close: () => void (pieces && process.stdin.destroy()),
+  };
+}
+
+/** Reads into one buffer. `process.stdin` allocates for each read, which costs 30 MiB and time. */
+function pipeReader(): Reader {
+  const buffer = new Uint8Array(PIPE_BYTES);
+  let request: { resolve(piece?: Uint8Array): void; reject(error: unknown): void } | undefined;
+  const options = {
+    fd: 0,
+    writable: false,
+    onread: {
+      buffer,
+      callback(count: number): boolean {
+        request?.resolve(buffer.subarray(0, count));
+        // Pauses until the piece has been used.
+        return false;
+      },
+    },
+  };
+  let socket: Socket | undefined;
+  const next = (): Promise<Uint8Array | undefined> =>
+    new Promise((resolve, reject) => {
+      request = { resolve, reject };
+      socket ??= new Socket(options)
+        .on('end', () => request?.resolve())
+        .on('error', (error) => request?.reject(reworded(error, 'read', STDIN)));
+      if (socket.errored) reject(socket.errored);
+      else if (socket.readableEnded) resolve(undefined);
+      else socket.resume();
+    });
+  return { read: fromPieces(next), close: () => void socket?.destroy() };
 }
 
 export function standardOutput(protect: Protected = {}): Output {

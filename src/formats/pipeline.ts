@@ -1,129 +1,156 @@
-// The chunk pipeline. It reads one batch while the engine converts others and an earlier one is
-// written. Batches live in a ring of reused buffers, so memory does not grow with the message, and
-// a slow sink holds back the source.
+// The chunk pipeline. It reads into one slot while the engine converts others and an earlier one is
+// written. The slots form a ring, so memory does not grow with the message, and a slow sink holds
+// back the source.
+//
+// A call to the engine costs as much as converting many chunks, so chunks wait for their slot to
+// fill, but only for a moment. Slots start small, and grow while the source fills them in time.
 
-import { allocShared } from '../api/shared.js';
 import type { Sink, Source } from './io.js';
-import {
-  type Batch,
-  type Outcome,
-  openBatch,
-  type Payload,
-  sealBatch,
-  TAG_BYTES,
-} from './payload.js';
+import { openBatch, type Payload, sealBatch, TAG_BYTES } from './payload.js';
+import { DEPTH, nextStage, Slot } from './slots.js';
 
-/** The batches in flight: one being read, two being converted and one being written. */
-const DEPTH = 4;
-
-/** Each has room for a whole number of chunks of plaintext, and for their tags and one more byte. */
-const SMALL_BUFFER = 2 ** 16 + 2 ** 7;
-const LARGE_BUFFER = 2 ** 20 + 2 ** 11;
-
-/** Large buffers that were wiped, for the next message. V8 is slow to collect shared memory. */
-const spare: Uint8Array[] = [];
-
-class Slot {
-  readonly input: Uint8Array;
-  readonly output: Uint8Array;
-  /** Settles when the slot's batch, and every earlier one, has been written or given up. */
-  written: Promise<void> | undefined;
-
-  constructor(size: number) {
-    const allocate = (): Uint8Array =>
-      size === LARGE_BUFFER ? (spare.pop() ?? allocShared(size)) : new Uint8Array(size);
-    this.input = allocate();
-    this.output = allocate();
-  }
-
-  release(canReuse: boolean): void {
-    for (const buffer of [this.input, this.output]) {
-      buffer.fill(0);
-      if (canReuse && buffer.length === LARGE_BUFFER && spare.length < 2 * DEPTH)
-        spare.push(buffer);
-    }
-  }
-}
+/** The longest that a whole chunk waits for others. */
+const LINGER_MS = 4;
 
 export function sealPayload(payload: Payload, source: Source, sink: Sink): Promise<void> {
-  return run(payload, payload.cipher.chunkLength, sealBatch, source, sink);
+  return new Pipeline(payload, true, sink).run(source);
 }
 
 export function openPayload(payload: Payload, source: Source, sink: Sink): Promise<void> {
-  return run(payload, payload.cipher.chunkLength + TAG_BYTES, openBatch, source, sink);
+  return new Pipeline(payload, false, sink).run(source);
 }
 
-/** `inputChunk` is the length of a whole chunk as the source gives it. */
-async function run(
-  payload: Payload,
-  inputChunk: number,
-  convert: (payload: Payload, batch: Batch) => Promise<Outcome>,
-  source: Source,
-  sink: Sink,
-): Promise<void> {
-  // Where the final chunk may be full, a chunk is known not to be final only by a byte after it.
-  const lookahead = payload.finalCipher ? 1 : 0;
-  const ring: Slot[] = [];
-  let written = Promise.resolve();
-  let hasFailed = false;
+class Pipeline {
+  readonly #payload: Payload;
+  readonly #convert: typeof sealBatch;
+  readonly #sink: Sink;
+  /** The length of a whole chunk, before and after. */
+  readonly #inputChunk: number;
+  readonly #outputChunk: number;
+  /** Where the final chunk may be full, a chunk is known not to be final only by a byte after it. */
+  readonly #lookahead: number;
 
-  /** Starts converting a batch, and queues its write behind the others. */
-  function submit(slot: Slot, first: number, length: number, isFinal: boolean): Promise<void> {
-    const batch = { first, isFinal, input: slot.input.subarray(0, length), output: slot.output };
-    const previous = written;
-    const converted = convert(payload, batch);
-    written = slot.written = Promise.allSettled([previous, converted]).then(async () => {
-      await previous;
-      const { bytes, fault } = await converted;
-      if (bytes.length > 0) await sink(bytes);
-      if (fault) throw fault;
-    });
-    return written;
+  readonly #ring = [new Slot(0)];
+  /** The slot being read into: its place, its bytes, and how many of its chunks have gone on. */
+  #place = 0;
+  #filled = 0;
+  #submitted = 0;
+  /** The number of the next chunk in the message. */
+  #number = 0;
+
+  /** Settles when every batch so far has been written, or rejects with the first fault. */
+  #written = Promise.resolve();
+  #timer: ReturnType<typeof setTimeout> | undefined;
+  #wasSlow = false;
+  #fail: (error: unknown) => void = () => {};
+  #hasFailed = false;
+
+  constructor(payload: Payload, isSealing: boolean, sink: Sink) {
+    const { chunkLength } = payload.cipher;
+    this.#payload = payload;
+    this.#convert = isSealing ? sealBatch : openBatch;
+    this.#sink = sink;
+    this.#inputChunk = chunkLength + (isSealing ? 0 : TAG_BYTES);
+    this.#outputChunk = chunkLength + (isSealing ? TAG_BYTES : 0);
+    this.#lookahead = payload.finalCipher ? 1 : 0;
   }
 
-  async function feed(fail: (error: unknown) => void): Promise<void> {
-    let slot = new Slot(SMALL_BUFFER);
-    let first = 0;
-    let filled = 0;
-    ring.push(slot);
-    for (let turn = 1; ; ) {
-      const chunks = Math.floor(slot.input.length / (payload.cipher.chunkLength + TAG_BYTES));
-      const count = await source(slot.input.subarray(filled, chunks * inputChunk + lookahead));
-      if (hasFailed) return slot.release(false);
-      if (count === 0) return submit(slot, first, filled, true);
-      filled += count;
-
-      // Whole chunks go at once, so that a source that pauses holds none of them back.
-      const whole = Math.floor((filled - lookahead) / inputChunk);
-      if (whole === 0) continue;
-      submit(slot, first, whole * inputChunk, false).catch(fail);
-      const rest = slot.input.subarray(whole * inputChunk, filled);
-      first += whole;
-
-      // A message that outlasts one round of small buffers moves on to large ones.
-      const place = turn++ % DEPTH;
-      await ring[place]?.written;
-      if (hasFailed) return;
-      if (ring[place]?.input.length !== LARGE_BUFFER) {
-        ring[place]?.release(false);
-        ring[place] = new Slot(ring[place] ? LARGE_BUFFER : SMALL_BUFFER);
-      }
-      slot = ring[place];
-      slot.input.set(rest);
-      filled = rest.length;
+  async run(source: Source): Promise<void> {
+    try {
+      // A bad chunk ends the run even while the source is waiting for more input.
+      await new Promise((resolve, reject) => {
+        this.#fail = reject;
+        this.#feed(source).then(resolve, reject);
+      });
+    } catch (error) {
+      this.#hasFailed = true;
+      // Chunks before a fault in the source are still written, and their own faults come first.
+      this.#submitWaiting();
+      await this.#written;
+      throw error;
+    } finally {
+      for (const slot of this.#ring) slot.release(!this.#hasFailed);
     }
   }
 
-  try {
-    // A bad chunk ends the run even while the source is waiting for more input.
-    await new Promise((resolve, reject) => feed(reject).then(resolve, reject));
-  } catch (error) {
-    hasFailed = true;
-    // Batches before a fault in the source are still written, and their own faults come first.
-    await written;
-    throw error;
-  } finally {
-    // After a failure, a read may still be on its way into a buffer.
-    for (const slot of ring) slot.release(!hasFailed);
+  async #feed(source: Source): Promise<void> {
+    while (!this.#hasFailed) {
+      const slot = this.#ring[this.#place];
+      const chunks = slot.capacity / this.#payload.cipher.chunkLength;
+      const full = chunks * this.#inputChunk + this.#lookahead;
+      const count = await source(slot.input.subarray(this.#filled, full));
+      this.#filled += count;
+      slot.used = Math.max(slot.used, this.#filled);
+      if (this.#hasFailed) return slot.release(false);
+
+      if (count === 0) {
+        this.#submitWaiting();
+        this.#submit(this.#filled - this.#submitted * this.#inputChunk, true);
+        return this.#written;
+      }
+      if (this.#filled === full) {
+        this.#submitWaiting();
+        await this.#advance();
+      } else if (this.#waiting() > 0) {
+        this.#timer ??= setTimeout(() => {
+          this.#wasSlow = true;
+          this.#submitWaiting();
+        }, LINGER_MS);
+      }
+    }
+  }
+
+  /** How many chunks are whole, known not to be final, and not yet submitted. */
+  #waiting(): number {
+    const known = Math.max(0, this.#filled - this.#lookahead);
+    return Math.floor(known / this.#inputChunk) - this.#submitted;
+  }
+
+  #submitWaiting(): void {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    const count = this.#waiting();
+    if (count > 0) this.#submit(count * this.#inputChunk, false);
+    this.#submitted += count;
+    this.#number += count;
+  }
+
+  /** Starts converting the slot's next `length` bytes, and queues their write behind the others. */
+  #submit(length: number, isFinal: boolean): void {
+    const slot = this.#ring[this.#place];
+    const start = this.#submitted * this.#inputChunk;
+    const converted = this.#convert(this.#payload, {
+      first: this.#number,
+      isFinal,
+      input: slot.input.subarray(start, start + length),
+      output: slot.output.subarray(this.#submitted * this.#outputChunk),
+    });
+    const previous = this.#written;
+    this.#written = slot.written = Promise.allSettled([previous, converted]).then(async () => {
+      await previous;
+      const { bytes, fault } = await converted;
+      if (bytes.length > 0) await this.#sink(bytes);
+      if (fault) throw fault;
+    });
+    this.#written.catch(this.#fail);
+  }
+
+  /** Moves from a full slot to the next, once that is free, and takes any lookahead along. */
+  async #advance(): Promise<void> {
+    const full = this.#ring[this.#place];
+    const place = (this.#place + 1) % DEPTH;
+    const old: Slot | undefined = this.#ring[place];
+    await old?.written;
+
+    const stage = this.#wasSlow ? full.stage : nextStage(full.stage);
+    if (old?.stage !== stage) {
+      old?.release(true);
+      this.#ring[place] = new Slot(stage);
+    }
+    this.#ring[place].input.set(full.input.subarray(this.#filled - this.#lookahead, this.#filled));
+    this.#place = place;
+    this.#filled = this.#lookahead;
+    this.#submitted = 0;
+    this.#wasSlow = false;
   }
 }

@@ -66,9 +66,11 @@ test('a file is chosen, encrypted and saved with the keyboard alone', async (t) 
   const { path, read, list } = scratch(t, { 'photo.raw': plain });
   const page = await openPage(t, path('.'));
   const { keyboard } = page;
+  const chooser = page.waitForFileChooser();
   await keyboard.press('Tab');
-  const [chooser] = await Promise.all([page.waitForFileChooser(), keyboard.press('Enter')]);
-  await chooser.accept([path('photo.raw')]);
+  assert.equal(await page.evaluate(() => document.activeElement.id), 'file');
+  await keyboard.press('Space');
+  await (await chooser).accept([path('photo.raw')]);
   await waitForText(page, '#file-name', /photo\.raw/);
 
   await page.$eval('#progress', (bar) => {

@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
 import { decryptStream } from 'fleetcipher/stream';
 import { offlineEnv, programs } from '../../runtimes/index.js';
 import { assertBytes, seeded, toHex } from '../../support/bytes.js';
@@ -12,26 +13,17 @@ const random = seeded('runtimes');
 const key = random.bytes(32);
 const plain = random.bytes(6_000_000);
 
-const program = `
-  import { readFileSync, writeFileSync } from 'node:fs';
-  import { decryptFile, encryptFile } from '${import.meta.resolve('fleetcipher/file')}';
-  import { decryptStream } from '${import.meta.resolve('fleetcipher/stream')}';
-  const key = readFileSync('key');
-  await encryptFile('plain', 'sealed', { key });
-  await encryptFile('sealed', 'age', { passphrase: 'a', workFactor: 2, armor: true });
-  await decryptFile('age', 'sealed', { passphrase: 'a', overwrite: true });
-  const stream = new Blob([readFileSync('sealed')]).stream().pipeThrough(decryptStream(key));
-  writeFileSync('opened', new Uint8Array(await new Response(stream).arrayBuffer()));`;
+const program = fileURLToPath(new URL('round-trip.js', import.meta.url));
 
 for (const [name, flags] of Object.entries({ node26: [], bun: [], deno: ['run', '-A'] })) {
   test(`files, streams and the command work on ${name}`, async (t) => {
-    const { exec, read } = scratch(t, { key, hex: toHex(key), plain, 'program.mjs': program });
+    const { exec, read } = scratch(t, { key, hex: toHex(key), plain });
     async function run(args, input) {
       const result = await exec(programs[name], [...flags, ...args], input, offlineEnv);
       assert.equal(result.status, 0, result.stderr);
       return result.stdout;
     }
-    await run(['program.mjs']);
+    await run([program]);
     assertBytes(read('opened'), plain);
     assertBytes(await through(decryptStream(key), read('sealed')), plain);
     assertBytes(await run([CLI, 'decrypt', '-k', 'hex'], read('sealed')), plain);

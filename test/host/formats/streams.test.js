@@ -13,7 +13,7 @@ import { AGE, around, attempt, COBBLESTONE, split, through } from '../../support
 const MiB = 2 ** 20;
 const random = seeded('streams');
 const key = random.bytes(32);
-const data = random.bytes(6 * MiB);
+const data = random.bytes(11 * MiB);
 
 const FORMATS = {
   Cobblestone: {
@@ -59,11 +59,27 @@ for (const [name, { header, chunk, sealed, encrypt, decrypt }] of Object.entries
       }
     });
 
-    test('messages end on both sides of a batch, and outlast the ring of buffers', async () => {
-      for (const length of [...around(MiB / 4, [1, 5]), data.length]) {
+    test('messages end on both sides of a slot, and outlast the ring of slots', async () => {
+      for (const length of [...around(MiB / 8, [1, 5, 21]), data.length]) {
         const encrypted = await through(encrypt(), data.subarray(0, length));
         assertBytes(await through(decrypt(), encrypted), data.subarray(0, length));
       }
+    });
+
+    test('a source that pauses within a slot gives the same plaintext back', async () => {
+      const pausing = (bytes) =>
+        ReadableStream.from(
+          (async function* () {
+            for (const piece of split(bytes, () => random.below(250_000))) {
+              yield piece;
+              if (random.below(2)) await sleep(8);
+            }
+          })(),
+        );
+      const collect = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
+      const encrypted = await collect(pausing(data.subarray(0, 2 * MiB)).pipeThrough(encrypt()));
+      const decrypted = await collect(pausing(encrypted).pipeThrough(decrypt()));
+      assertBytes(decrypted, data.subarray(0, 2 * MiB));
     });
 
     test('each message has a header of its own', async () => {
@@ -151,7 +167,7 @@ for (const [name, { header, chunk, sealed, encrypt, decrypt }] of Object.entries
       let received = 0;
       while (received < 2 * MiB) received += (await reader.read()).value.length;
       await sleep(150);
-      assert.ok(pulled - received <= 6 * MiB, `${pulled - received} bytes ahead`);
+      assert.ok(pulled - received <= 12 * MiB, `${pulled - received} bytes ahead`);
       await reader.cancel();
     });
 
@@ -181,7 +197,7 @@ for (const [name, { header, chunk, sealed, encrypt, decrypt }] of Object.entries
     });
 
     test('each result owns its buffer', async () => {
-      for await (const part of new Blob([data]).stream().pipeThrough(encrypt())) {
+      for await (const part of new Blob([data.subarray(0, MiB)]).stream().pipeThrough(encrypt())) {
         assert.ok(part.buffer instanceof ArrayBuffer && part.buffer.byteLength === part.length);
       }
     });
@@ -202,7 +218,7 @@ for (const [name, { header, chunk, sealed, encrypt, decrypt }] of Object.entries
       await assert.rejects(through(decrypt(), [file.subarray(0, 200), 5]), wrongType);
 
       const { readable, writable } = encrypt();
-      const piece = data.slice();
+      const piece = data.slice(0, MiB);
       const writing = writable.getWriter().write(piece);
       const detach = () => piece.length && structuredClone(piece, { transfer: [piece.buffer] });
       const reading = readable.pipeTo(new WritableStream({ write: detach }));
