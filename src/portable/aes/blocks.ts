@@ -1,16 +1,16 @@
 // The AES cipher and its inverse (FIPS 197, sections 5.1 and 5.3) on blocks in the frame: eight at
 // a time while there are that many, and then two.
 
-import { mixNarrow, packNarrow, shiftNarrow, unpackNarrow, unshiftNarrow } from './narrow.js';
+import { mixNarrow, packNarrow, SHIFT, shiftNarrow, UNSHIFT, unpackNarrow } from './narrow.js';
 import { PLANES, rotateRight, stateWords, subBytes } from './planes.js';
 import { expandWide } from './schedule.js';
-import { NARROW_KEYS, ROUNDS, SPARE_PLANES, WIDE_KEYS, ZEROS } from './state.js';
-import { mixWide, packWide, shiftWide, unpackWide } from './wide.js';
+import { NARROW_KEYS, NO_KEY, ROUNDS, SPARE_PLANES, ZEROS } from './state.js';
+import { mixWide, packWide, shiftAndAdd, unpackWide } from './wide.js';
 
 const words = /* @__PURE__ */ stateWords();
 
-function addPlanes(to: number, from: number, count: number): void {
-  for (let i = 0; i < count; i++) words[to + i] ^= words[from + i];
+function addNarrow(round: number): void {
+  for (let i = 0; i < 8; i++) words[PLANES + i] ^= words[NARROW_KEYS + 8 * round + i];
 }
 
 /** Encrypts the whole blocks in `length` bytes from `at`, in place. */
@@ -19,26 +19,26 @@ export function encryptBlocks(at: number, length: number): void {
   const end = at + length;
   for (; at + 128 <= end; at += 128) {
     expandWide();
-    packWide(at, PLANES);
-    addPlanes(PLANES, WIDE_KEYS, 32);
-    for (let round = 1; round <= rounds; round++) {
+    packWide(at);
+    shiftAndAdd(0, 0);
+    for (let round = 1; round < rounds; round++) {
       subBytes(4);
-      if (round < rounds) mixWide(8, WIDE_KEYS + 32 * round);
+      mixWide(round);
     }
-    shiftWide(8);
-    addPlanes(PLANES, WIDE_KEYS + 32 * rounds, 32);
-    unpackWide(PLANES, at);
+    subBytes(4);
+    shiftAndAdd(8, rounds);
+    unpackWide(at);
   }
   for (; at < end; at += 32) {
     const second = at + 16 < end ? at + 16 : at;
     packNarrow(at, second);
-    addPlanes(PLANES, NARROW_KEYS, 8);
-    for (let round = 1; round <= rounds; round++) {
+    addNarrow(0);
+    for (let round = 1; round < rounds; round++) {
       subBytes(1);
-      shiftNarrow();
-      if (round < rounds) mixNarrow(NARROW_KEYS + 8 * round);
+      mixNarrow(NARROW_KEYS + 8 * round);
     }
-    addPlanes(PLANES, NARROW_KEYS + 8 * rounds, 8);
+    subBytes(1);
+    shiftNarrow(SHIFT, NARROW_KEYS + 8 * rounds);
     unpackNarrow(at, second);
   }
 }
@@ -93,7 +93,9 @@ function unmixWide(): void {
     addTimesFour(row);
     addTimesFour(row + 16);
   }
-  mixWide(0, ZEROS);
+  // This undoes the ShiftRows in `mixWide`.
+  shiftAndAdd(24, NO_KEY);
+  mixWide(NO_KEY);
 }
 
 export function unmixNarrow(): void {
@@ -101,6 +103,12 @@ export function unmixNarrow(): void {
     words[SPARE_PLANES + i] = words[PLANES + i] ^ rotateRight(words[PLANES + i], 16);
   }
   addTimesFour(PLANES);
+  mixColumnsNarrow();
+}
+
+/** MixColumns alone. */
+export function mixColumnsNarrow(): void {
+  shiftNarrow(UNSHIFT, ZEROS);
   mixNarrow(ZEROS);
 }
 
@@ -110,26 +118,24 @@ export function decryptBlocks(at: number, length: number): void {
   const end = at + length;
   for (; at + 128 <= end; at += 128) {
     expandWide();
-    packWide(at, PLANES);
-    for (let round = rounds; round > 0; round--) {
-      addPlanes(PLANES, WIDE_KEYS + 32 * round, 32);
-      if (round < rounds) unmixWide();
-      shiftWide(24);
+    packWide(at);
+    shiftAndAdd(0, rounds);
+    for (let round = rounds - 1; round >= 0; round--) {
       invertSubBytes(4);
+      shiftAndAdd(24, round);
+      if (round > 0) unmixWide();
     }
-    addPlanes(PLANES, WIDE_KEYS, 32);
-    unpackWide(PLANES, at);
+    unpackWide(at);
   }
   for (; at < end; at += 32) {
     const second = at + 16 < end ? at + 16 : at;
     packNarrow(at, second);
-    for (let round = rounds; round > 0; round--) {
-      addPlanes(PLANES, NARROW_KEYS + 8 * round, 8);
-      if (round < rounds) unmixNarrow();
-      unshiftNarrow();
+    addNarrow(rounds);
+    for (let round = rounds - 1; round >= 0; round--) {
       invertSubBytes(1);
+      shiftNarrow(UNSHIFT, NARROW_KEYS + 8 * round);
+      if (round > 0) unmixNarrow();
     }
-    addPlanes(PLANES, NARROW_KEYS, 8);
     unpackNarrow(at, second);
   }
 }

@@ -17,19 +17,30 @@ export const COUNT_FIRST_WORD = 2;
 
 const words = /* @__PURE__ */ stateWords();
 
-/** A counter can be secret, so the carry takes no branch. */
-export function increment(counting: number): void {
-  if (counting === COUNT_FIRST_WORD) {
-    view.setInt32(CHAIN_AT, view.getInt32(CHAIN_AT, true) + 1, true);
-    return;
-  }
-  const firstAt = counting === COUNT_WHOLE ? CHAIN_AT : CHAIN_AT + 12;
-  let carry = 1;
-  for (let at = CHAIN_AT + 12; at >= firstAt; at -= 4) {
-    const word = view.getInt32(at);
-    const next = (word + carry) | 0;
-    view.setInt32(at, next);
-    carry = (word & ~next) >>> 31;
+const isZero = (word: number): number => (~word & (word - 1)) >>> 31;
+
+/** Fills `size` bytes of the batch with counter blocks. They can be secret, so no carry branches. */
+function countBlocks(size: number, counting: number): void {
+  const isLittle = counting === COUNT_FIRST_WORD;
+  let w0 = view.getInt32(CHAIN_AT, isLittle);
+  let w1 = view.getInt32(CHAIN_AT + 4);
+  let w2 = view.getInt32(CHAIN_AT + 8);
+  let w3 = view.getInt32(CHAIN_AT + 12);
+  for (let i = 0; ; i += 16) {
+    // The block after the last one goes back to the chain.
+    const at = i < size ? BATCH_AT + i : CHAIN_AT;
+    view.setInt32(at, w0, isLittle);
+    view.setInt32(at + 4, w1);
+    view.setInt32(at + 8, w2);
+    view.setInt32(at + 12, w3);
+    if (i >= size) return;
+    if (isLittle) w0 = (w0 + 1) | 0;
+    else w3 = (w3 + 1) | 0;
+    if (counting === COUNT_WHOLE) {
+      w2 = (w2 + isZero(w3)) | 0;
+      w1 = (w1 + isZero(w3 | w2)) | 0;
+      w0 = (w0 + isZero(w3 | w2 | w1)) | 0;
+    }
   }
 }
 
@@ -38,10 +49,7 @@ export function xorCounter(at: number, length: number, counting: number): void {
     const size = Math.min(BATCH_BYTES, end - at);
     // Three narrow passes cost more than a wide one.
     const whole = size > 64 ? BATCH_BYTES : (size + 15) & ~15;
-    for (let i = 0; i < size; i += 16) {
-      copyBlock(BATCH_AT + i, CHAIN_AT);
-      increment(counting);
-    }
+    countBlocks(size, counting);
     encryptBlocks(BATCH_AT, whole);
     xorInto(at, BATCH_AT, size);
   }

@@ -4,7 +4,7 @@ import { KEY_AT, NONCE_AT } from '../../base/frame.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
 import { encryptBlocks } from './blocks.js';
-import { COUNT_FIRST_WORD, COUNT_LAST_WORD, increment, xorCounter } from './counter.js';
+import { COUNT_FIRST_WORD, COUNT_LAST_WORD, xorCounter } from './counter.js';
 import { aesKernel } from './kernel.js';
 import { stateWords } from './planes.js';
 import { hashBlocks, setHashKey, writeHash } from './polyval.js';
@@ -52,7 +52,7 @@ export const gcm: PortableCipher = /* @__PURE__ */ aesKernel({
     copyBlock(CHAIN_AT, NONCE_AT);
     if (nonce.length === 12) view.setInt32(CHAIN_AT + 12, 1);
     copyBlock(HELD_AT, CHAIN_AT);
-    increment(COUNT_LAST_WORD);
+    view.setInt32(CHAIN_AT + 12, view.getInt32(CHAIN_AT + 12) + 1);
   },
   absorb: (at, length) => hash(AAD, at, length, true),
   encrypt(at, length) {

@@ -6,6 +6,7 @@ import { view } from '../memory.js';
 import { PLANES, rotateRight, stateWords, transpose } from './planes.js';
 
 const words = /* @__PURE__ */ stateWords();
+const rotate = rotateRight;
 
 /** Slices the blocks at two byte offsets of the frame, which may be the same. */
 export function packNarrow(first: number, second: number): void {
@@ -25,32 +26,32 @@ export function unpackNarrow(first: number, second: number): void {
 }
 
 /** The rows under `halfTurns` move by two columns, and then rows 1 and 3 by one. */
-function shiftRows(halfTurns: number): void {
-  for (let i = PLANES; i < PLANES + 8; i++) {
-    let plane = words[i];
-    const difference = (plane ^ (plane >>> 4)) & halfTurns;
-    plane ^= difference | (difference << 4);
-    words[i] = (plane & 0x00ff00ff) | ((plane >>> 2) & 0x3f003f00) | ((plane << 6) & 0xc000c000);
-  }
+function turned(plane: number, halfTurns: number): number {
+  const difference = (plane ^ (plane >>> 4)) & halfTurns;
+  const half = plane ^ difference ^ (difference << 4);
+  return (half & 0x00ff00ff) | ((half >>> 2) & 0x3f003f00) | ((half << 6) & 0xc000c000);
 }
 
-export function shiftNarrow(): void {
-  shiftRows(0x0f0f0000);
+export const SHIFT = 0x0f0f0000;
+export const UNSHIFT = 0x000f0f00;
+
+/** ShiftRows or its inverse, and then the XOR of the planes at `key`. */
+export function shiftNarrow(direction: number, key: number): void {
+  for (let i = 0; i < 8; i++)
+    words[PLANES + i] = turned(words[PLANES + i], direction) ^ words[key + i];
 }
 
-export function unshiftNarrow(): void {
-  shiftRows(0x000f0f00);
-}
-
-/** MixColumns, and then the XOR of the planes at `key`. It is `mixWide` with rotations for rows. */
+/** ShiftRows, MixColumns and the XOR of the planes at `key`: `mixWide`, with rotations for rows. */
 export function mixNarrow(key: number): void {
-  const top = words[PLANES + 7] ^ rotateRight(words[PLANES + 7], 8);
+  const last = turned(words[PLANES + 7], SHIFT);
+  const top = last ^ rotate(last, 8);
   let doubled = 0;
   for (let i = 0; i < 8; i++) {
-    if ((0x1b >> i) & 1) doubled ^= top;
-    const next = rotateRight(words[PLANES + i], 8);
-    const sum = words[PLANES + i] ^ next;
-    words[PLANES + i] = doubled ^ next ^ rotateRight(sum, 16) ^ words[key + i];
+    const plane = turned(words[PLANES + i], SHIFT);
+    const next = rotate(plane, 8);
+    const sum = plane ^ next;
+    words[PLANES + i] =
+      doubled ^ (top & -((0x1b >> i) & 1)) ^ next ^ rotate(sum, 16) ^ words[key + i];
     doubled = sum;
   }
 }

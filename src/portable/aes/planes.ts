@@ -21,18 +21,60 @@ export function rotateRight(word: number, bits: number): number {
   return (word >>> bits) | (word << (32 - bits));
 }
 
-/** Exchanges the bits of word `b` under `mask` with the bits of word `a` that are `shift` higher. */
-export function swapBits(a: number, b: number, shift: number, mask: number): void {
-  const difference = ((words[a] >>> shift) ^ words[b]) & mask;
-  words[b] ^= difference;
-  words[a] ^= difference << shift;
-}
-
 /** Eight words to planes, or back: bit i of byte k of word j trades with bit j of byte k of word i. */
 export function transpose(at: number): void {
-  for (let i = 0; i < 4; i++) swapBits(at + 2 * i, at + 2 * i + 1, 1, 0x55555555);
-  for (let i = 0; i < 4; i++) swapBits(at + i + (i & 2), at + i + (i & 2) + 2, 2, 0x33333333);
-  for (let i = 0; i < 4; i++) swapBits(at + i, at + i + 4, 4, 0x0f0f0f0f);
+  let w0 = words[at];
+  let w1 = words[at + 1];
+  let w2 = words[at + 2];
+  let w3 = words[at + 3];
+  let w4 = words[at + 4];
+  let w5 = words[at + 5];
+  let w6 = words[at + 6];
+  let w7 = words[at + 7];
+  let t = ((w0 >>> 1) ^ w1) & 0x55555555;
+  w0 ^= t << 1;
+  w1 ^= t;
+  t = ((w2 >>> 1) ^ w3) & 0x55555555;
+  w2 ^= t << 1;
+  w3 ^= t;
+  t = ((w4 >>> 1) ^ w5) & 0x55555555;
+  w4 ^= t << 1;
+  w5 ^= t;
+  t = ((w6 >>> 1) ^ w7) & 0x55555555;
+  w6 ^= t << 1;
+  w7 ^= t;
+  t = ((w0 >>> 2) ^ w2) & 0x33333333;
+  w0 ^= t << 2;
+  w2 ^= t;
+  t = ((w1 >>> 2) ^ w3) & 0x33333333;
+  w1 ^= t << 2;
+  w3 ^= t;
+  t = ((w4 >>> 2) ^ w6) & 0x33333333;
+  w4 ^= t << 2;
+  w6 ^= t;
+  t = ((w5 >>> 2) ^ w7) & 0x33333333;
+  w5 ^= t << 2;
+  w7 ^= t;
+  t = ((w0 >>> 4) ^ w4) & 0x0f0f0f0f;
+  w0 ^= t << 4;
+  w4 ^= t;
+  t = ((w1 >>> 4) ^ w5) & 0x0f0f0f0f;
+  w1 ^= t << 4;
+  w5 ^= t;
+  t = ((w2 >>> 4) ^ w6) & 0x0f0f0f0f;
+  w2 ^= t << 4;
+  w6 ^= t;
+  t = ((w3 >>> 4) ^ w7) & 0x0f0f0f0f;
+  w3 ^= t << 4;
+  w7 ^= t;
+  words[at] = w0;
+  words[at + 1] = w1;
+  words[at + 2] = w2;
+  words[at + 3] = w3;
+  words[at + 4] = w4;
+  words[at + 5] = w5;
+  words[at + 6] = w6;
+  words[at + 7] = w7;
 }
 
 /**

@@ -114,12 +114,14 @@ export function hashBlocks(at: number, length: number, isGhash: boolean): void {
       from = BATCH_AT;
       for (let i = 0; i < 16; i++) bytes[from + i] = at + i < end ? bytes[at + i] : 0;
     }
+    const first = isGhash ? from + 12 : from;
+    const stride = isGhash ? -4 : 4;
     spread(
       OPERANDS,
-      words[HASH_SUM] ^ wordOf(from, 0, isGhash),
-      words[HASH_SUM + 1] ^ wordOf(from, 1, isGhash),
-      words[HASH_SUM + 2] ^ wordOf(from, 2, isGhash),
-      words[HASH_SUM + 3] ^ wordOf(from, 3, isGhash),
+      words[HASH_SUM] ^ view.getInt32(first, !isGhash),
+      words[HASH_SUM + 1] ^ view.getInt32(first + stride, !isGhash),
+      words[HASH_SUM + 2] ^ view.getInt32(first + 2 * stride, !isGhash),
+      words[HASH_SUM + 3] ^ view.getInt32(first + 3 * stride, !isGhash),
     );
     multiplyOperands();
     reduce();

@@ -2,11 +2,11 @@
 
 import { KEY_AT, STATE_AT } from '../../base/frame.js';
 import { bytes, view } from '../memory.js';
-import { unmixNarrow } from './blocks.js';
-import { mixNarrow, packNarrow, unpackNarrow } from './narrow.js';
+import { mixColumnsNarrow, unmixNarrow } from './blocks.js';
+import { packNarrow, unpackNarrow } from './narrow.js';
 import { stateWords } from './planes.js';
 import { expandWords } from './schedule.js';
-import { BATCH_AT, NARROW_KEYS, STATE_BYTES, ZEROS } from './state.js';
+import { BATCH_AT, NARROW_KEYS, STATE_BYTES } from './state.js';
 
 const words = /* @__PURE__ */ stateWords();
 
@@ -24,7 +24,7 @@ export function mixRoundKey(schedule: Uint32Array, at: number, isInverse: boolea
   for (let i = 0; i < 4; i++) view.setInt32(BATCH_AT + 4 * i, schedule[at + i], true);
   packNarrow(BATCH_AT, BATCH_AT);
   if (isInverse) unmixNarrow();
-  else mixNarrow(ZEROS);
+  else mixColumnsNarrow();
   unpackNarrow(BATCH_AT, BATCH_AT);
   for (let i = 0; i < 4; i++) schedule[at + i] = view.getInt32(BATCH_AT + 4 * i, true);
   bytes.fill(0, STATE_AT, STATE_AT + STATE_BYTES);

@@ -27,10 +27,11 @@ export const BATCH_BYTES = 128;
 
 // `PLANES` takes the 32 words from 208.
 export const SPARE_PLANES = 240;
-/** 32 words that are never written. */
-export const ZEROS = 248;
-export const HAS_WIDE_KEYS = 280;
-export const WIDE_KEYS = 288;
+export const HAS_WIDE_KEYS = 248;
+/** Up to 15 round keys of 32 planes. After them comes one that is never written, and so is zero. */
+export const WIDE_KEYS = 256;
+export const NO_KEY = 15;
+export const ZEROS: number = WIDE_KEYS + 32 * NO_KEY;
 export const STATE_BYTES = 3072;
 
 /** The driver hands out an expanded key without wiping what lies after it. */
@@ -44,7 +45,7 @@ export function copyBlock(to: number, from: number): void {
 
 export function xorInto(to: number, from: number, length: number): void {
   let i = 0;
-  for (; i + 4 <= length; i += 4) {
+  for (; i <= length - 4; i += 4) {
     view.setInt32(to + i, view.getInt32(to + i, true) ^ view.getInt32(from + i, true), true);
   }
   for (; i < length; i++) bytes[to + i] ^= bytes[from + i];
