@@ -1,6 +1,6 @@
 // The authenticated modes of AES.
 
-import { EMPTY, isBytes } from '../base/bytes.js';
+import { EMPTY } from '../base/bytes.js';
 import { wrongValue } from '../base/errors.js';
 import {
   ABSORB,
@@ -73,7 +73,12 @@ export function defineGcm(): AesAead<GcmOptions> & VariableNonce {
 
   // Not an arrow function, so that `new` works.
   function gcm(key: Uint8Array, nonce: Uint8Array, aad?: Uint8Array, options?: GcmOptions): Aead {
-    return (isBytes(nonce) && nonce.length === 12 ? usual : hashed)(key, nonce, aad, options);
+    return (ArrayBuffer.isView(nonce) && nonce.length === 12 ? usual : hashed)(
+      key,
+      nonce,
+      aad,
+      options,
+    );
   }
   const withKey: typeof usual.withKey = (key, options): KeyedAead =>
     ((options?.nonceLength ?? 12) === 12 ? usual : hashed).withKey(key, options);

@@ -74,9 +74,7 @@ function prepareKwp(call: Call): Job {
       throw codedError('ERR_LIMIT', `"data" expected under 2^32 bytes, got ${length}`);
     }
     const result = outputFor(8 + 8 * Math.ceil(length / 8), output);
-    if (length % 8 === 0) return wrapping(key, initialFor(length), data, result);
-    result.set(data, 8);
-    return wrapping(key, initialFor(length), result.fill(0, 8 + length).subarray(8), result);
+    return wrapping(key, initialFor(length), data, result);
   }
   const mode = unwrap((a, halves) => {
     length = unpaddedLength(a, halves);

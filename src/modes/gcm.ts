@@ -3,8 +3,17 @@
 import { addTo, copyOf, double, xorBytes } from '../base/block.js';
 import { KEY } from '../base/frame.js';
 import { GCM, GHASH } from '../engine/families/aes.js';
-import type { Mode } from '../engine/operation.js';
+import { type Mode, type Operation, operation } from '../engine/operation.js';
 import { encrypting, expandForward, freshKey, summing, wipe } from './parts.js';
+
+/** The message of `op`, for the kernel. A spread would give it a shape of its own, and be slower. */
+function asGcm(op: Operation, key: Uint8Array, nonce: Uint8Array): Operation {
+  const result = operation(GCM, op.steps | KEY, key, nonce, op.input, op.output);
+  result.aad = op.aad;
+  result.tag = op.tag;
+  result.tagLength = op.tagLength;
+  return result;
+}
 
 /** GCM with a nonce that does not have 12 bytes, which is hashed to J0 (SP 800-38D, section 7.1). */
 export const GCM_HASHED_NONCE: Mode = {
@@ -18,7 +27,7 @@ export const GCM_HASHED_NONCE: Mode = {
       yield summing(GHASH, freshKey(hashKey), op.nonce, j0);
       xorBytes(j0, length);
       yield summing(GHASH, freshKey(hashKey), j0, j0);
-      return yield { ...op, algorithm: GCM, steps: op.steps | KEY, nonce: j0 };
+      return yield asGcm(op, op.key, j0);
     } finally {
       wipe(hashKey, j0);
     }
@@ -37,12 +46,11 @@ export const XAES: Mode = {
       for (let half = 0; half < 2; half++) {
         key[16 * half + 1] = half + 1;
         key[16 * half + 2] = 0x58; // "X"
-        key.set(copyOf(op.nonce, 0, 12), 16 * half + 4);
+        for (let i = 0; i < 12; i++) key[16 * half + 4 + i] = op.nonce[i];
         xorBytes(key, k1, 16 * half);
       }
       yield encrypting(op, key);
-      const nonce = copyOf(op.nonce, 12, 12);
-      return yield { ...op, algorithm: GCM, steps: op.steps | KEY, key, nonce };
+      return yield asGcm(op, key, copyOf(op.nonce, 12, 12));
     } finally {
       wipe(k1, key);
     }

@@ -31,10 +31,16 @@ function* singleBlock(op: Operation, a: Uint8Array): Generator<Operation, void, 
   }
 }
 
+/** Data that is shorter than its output is padded with zeros. */
 export const WRAP: Mode = {
   tagFirst: true,
   *plan(op) {
-    const { input, output } = op;
+    const { output } = op;
+    if (op.input.length < output.length) {
+      output.set(op.input);
+      op.input = output.fill(0, op.input.length);
+    }
+    const { input } = op;
     const n = input.length / 8;
     const a = copyOf(op.nonce, 0, 8);
     if (n === 1) yield* singleBlock(op, a);

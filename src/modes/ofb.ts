@@ -22,7 +22,8 @@ export const OFB: Mode = {
       }
       return true;
     } finally {
-      wipe(chain, keystream);
+      wipe(chain);
+      keystream.fill(0);
     }
   },
 };
