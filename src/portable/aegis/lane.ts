@@ -19,8 +19,6 @@ const words = /* @__PURE__ */ stateWords();
 /** The bits of blocks 0 and 4. */
 export const PAIR = 0x000f000f;
 
-export const rotate = (x: number, bits: number): number => (x << bits) | (x >>> (32 - bits));
-
 /**
  * Adds the text to the blocks at two byte offsets. The text becomes what those blocks were if `mask`
  * is 0, and what they are now if it is -1.

@@ -1,7 +1,7 @@
 // Update, on the state that `lane.ts` lays out.
 
-import { PLANES, stateWords, subBytes } from '../aes/planes.js';
-import { PAIR, rotate } from './lane.js';
+import { PLANES, rotateRight, stateWords, subBytes } from '../aes/planes.js';
+import { PAIR } from './lane.js';
 import { STATE, TEXT } from './memory.js';
 
 const words = /* @__PURE__ */ stateWords();
@@ -30,18 +30,18 @@ export function update128(): void {
   subBytes(4);
   let a: number, b: number, c: number, d: number, ab: number, bc: number, cd: number;
 
-  a = rotate(words[PLANES + 7], 4);
-  b = words[PLANES + 15]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 23]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 31]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 7], 28);
+  b = words[PLANES + 15]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 23]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 31]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   const ab7 = a ^ b, bc7 = b ^ c, cd7 = c ^ d;
 
   // Plane 0
   ab = ab7; bc = bc7; cd = cd7;
-  a = rotate(words[PLANES], 4);
-  b = words[PLANES + 8]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 16]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 24]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES], 28);
+  b = words[PLANES + 8]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 16]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 24]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES] = words[STATE] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT] & PAIR);
   words[PLANES + 8] = words[STATE + 8] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT] >> 8) & PAIR);
   words[PLANES + 16] = words[STATE + 16] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 4] & PAIR);
@@ -49,10 +49,10 @@ export function update128(): void {
 
   // Plane 1
   ab = a ^ b ^ ab7; bc = b ^ c ^ bc7; cd = c ^ d ^ cd7;
-  a = rotate(words[PLANES + 1], 4);
-  b = words[PLANES + 9]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 17]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 25]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 1], 28);
+  b = words[PLANES + 9]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 17]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 25]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 1] = words[STATE + 1] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT + 1] & PAIR);
   words[PLANES + 9] = words[STATE + 9] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 1] >> 8) & PAIR);
   words[PLANES + 17] = words[STATE + 17] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 5] & PAIR);
@@ -60,10 +60,10 @@ export function update128(): void {
 
   // Plane 2
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotate(words[PLANES + 2], 4);
-  b = words[PLANES + 10]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 18]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 26]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 2], 28);
+  b = words[PLANES + 10]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 18]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 26]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 2] = words[STATE + 2] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT + 2] & PAIR);
   words[PLANES + 10] = words[STATE + 10] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 2] >> 8) & PAIR);
   words[PLANES + 18] = words[STATE + 18] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 6] & PAIR);
@@ -71,10 +71,10 @@ export function update128(): void {
 
   // Plane 3
   ab = a ^ b ^ ab7; bc = b ^ c ^ bc7; cd = c ^ d ^ cd7;
-  a = rotate(words[PLANES + 3], 4);
-  b = words[PLANES + 11]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 19]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 27]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 3], 28);
+  b = words[PLANES + 11]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 19]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 27]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 3] = words[STATE + 3] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT + 3] & PAIR);
   words[PLANES + 11] = words[STATE + 11] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 3] >> 8) & PAIR);
   words[PLANES + 19] = words[STATE + 19] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 7] & PAIR);
@@ -82,10 +82,10 @@ export function update128(): void {
 
   // Plane 4
   ab = a ^ b ^ ab7; bc = b ^ c ^ bc7; cd = c ^ d ^ cd7;
-  a = rotate(words[PLANES + 4], 4);
-  b = words[PLANES + 12]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 20]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 28]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 4], 28);
+  b = words[PLANES + 12]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 20]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 28]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 4] = words[STATE + 4] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT] >> 4) & PAIR);
   words[PLANES + 12] = words[STATE + 12] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT] >> 12) & PAIR);
   words[PLANES + 20] = words[STATE + 20] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 4] >> 4) & PAIR);
@@ -93,10 +93,10 @@ export function update128(): void {
 
   // Plane 5
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotate(words[PLANES + 5], 4);
-  b = words[PLANES + 13]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 21]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 29]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 5], 28);
+  b = words[PLANES + 13]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 21]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 29]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 5] = words[STATE + 5] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT + 1] >> 4) & PAIR);
   words[PLANES + 13] = words[STATE + 13] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 1] >> 12) & PAIR);
   words[PLANES + 21] = words[STATE + 21] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 5] >> 4) & PAIR);
@@ -104,10 +104,10 @@ export function update128(): void {
 
   // Plane 6
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotate(words[PLANES + 6], 4);
-  b = words[PLANES + 14]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 22]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 30]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 6], 28);
+  b = words[PLANES + 14]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 22]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 30]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 6] = words[STATE + 6] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT + 2] >> 4) & PAIR);
   words[PLANES + 14] = words[STATE + 14] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 2] >> 12) & PAIR);
   words[PLANES + 22] = words[STATE + 22] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 6] >> 4) & PAIR);
@@ -115,10 +115,10 @@ export function update128(): void {
 
   // Plane 7
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotate(words[PLANES + 7], 4);
-  b = words[PLANES + 15]; b = (rotate(b, 3) & ROW1) | (rotate(b, 7) & ~ROW1);
-  c = words[PLANES + 23]; c = (rotate(c, 2) & ROW2) | (rotate(c, 6) & ~ROW2);
-  d = words[PLANES + 31]; d = (rotate(d, 1) & ROW3) | (rotate(d, 5) & ~ROW3);
+  a = rotateRight(words[PLANES + 7], 28);
+  b = words[PLANES + 15]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
+  c = words[PLANES + 23]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
+  d = words[PLANES + 31]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
   words[PLANES + 7] = words[STATE + 7] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT + 3] >> 4) & PAIR);
   words[PLANES + 15] = words[STATE + 15] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 3] >> 12) & PAIR);
   words[PLANES + 23] = words[STATE + 23] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 7] >> 4) & PAIR);
