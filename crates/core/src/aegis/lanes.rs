@@ -3,8 +3,9 @@
 //! The lanes of AEGIS-128X and AEGIS-256X meet only in the tag. So a vector takes as many as it
 //! holds through the data, with their state in registers, and then goes back for the next ones.
 
-use super::rounds::Rounds;
+use super::ring::{Ring, Rings};
 use super::variants::Variant;
+use crate::aes::planes::eight;
 use crate::cpu::{Cpu, feature};
 use crate::memory::{Data, Input};
 use crate::simd::block::{Block, Blocks, with_blocks};
@@ -87,71 +88,83 @@ impl<'a, V: Variant> Lanes<'a, V> {
     }
 
     #[inline(always)]
-    fn init_with<S: Rounds>(&mut self, isa: S, key: &[Block; 2], nonce: &[Block; 2]) {
+    fn init_with<S: Rings>(&mut self, isa: S, key: &[Block; 2], nonce: &[Block; 2]) {
         let key = [isa.broadcast(key[0]), isa.broadcast(key[1])];
         let nonce = [isa.broadcast(nonce[0]), isa.broadcast(nonce[1])];
         let contexts: [u128; MAX_DEGREE] = from_fn(|lane| (lane | (self.degree - 1) << 8) as u128);
         for at in self.groups::<S>() {
             let context = Input::new(bytes_of(&contexts)).read(at);
-            self.store::<S>(at, V::init(isa, key, nonce, context));
+            self.store(isa, at, &V::init(isa, key, nonce, context));
         }
     }
 
     #[inline(always)]
-    fn absorb_with<S: Rounds>(&mut self, isa: S, mut input: Input) {
-        let (rate, part) = (self.rate(), 16 * self.degree);
+    fn absorb_with<S: Rings>(&mut self, isa: S, mut input: Input) {
+        let part = 16 * self.degree.clamp(S::LANES, MAX_DEGREE);
+        let rate = part * V::INPUTS_AT.len();
         while !input.is_empty() {
             let piece = input.take_up_to(self.piece_bytes::<S>());
             for at in self.groups::<S>() {
-                let (mut state, mut rest) = (self.load::<S>(at), piece);
+                let (mut state, mut rest) = (self.load(isa, at), piece);
                 while let Some(ai) = rest.take(rate) {
-                    let mut message = V::Message::zeroed();
-                    for i in 0..V::INPUTS_AT.len() {
-                        message[i] = ai.read(at + i * part);
-                    }
-                    V::update(isa, &mut state, message);
+                    V::update(isa, &mut state, Self::read::<S>(ai, at, part));
                 }
-                self.store::<S>(at, state);
+                self.store(isa, at, &state);
             }
         }
     }
 
     #[inline(always)]
-    fn crypt_with<S: Rounds, const DECRYPT: bool>(&mut self, isa: S, mut data: Data) {
-        let (rate, part) = (self.rate(), 16 * self.degree);
+    fn crypt_with<S: Rings, const DECRYPT: bool>(&mut self, isa: S, mut data: Data) {
+        let part = 16 * self.degree.clamp(S::LANES, MAX_DEGREE);
+        let rate = part * V::INPUTS_AT.len();
         while !data.is_empty() {
             let mut piece = data.take_up_to(self.piece_bytes::<S>());
             for at in self.groups::<S>() {
-                let (mut state, mut rest) = (self.load::<S>(at), piece.reborrow());
+                let (mut state, mut rest) = (self.load(isa, at), piece.reborrow());
                 while let Some(mut text) = rest.take(rate) {
-                    let z = V::keystream(isa, &state);
-                    let mut plaintext = V::Message::zeroed();
+                    let mut message = Self::read::<S>(text.input(), at, part);
+                    let z = V::keystream(isa, isa.blocks(&state));
                     for i in 0..V::INPUTS_AT.len() {
-                        let input = text.read(at + i * part);
-                        let output = isa.xor(input, z[i]);
+                        let output = isa.xor(message[i], z[i]);
                         text.write(at + i * part, output);
-                        plaintext[i] = if DECRYPT { output } else { input };
+                        if DECRYPT {
+                            message[i] = output;
+                        }
                     }
-                    V::update(isa, &mut state, plaintext);
+                    V::update(isa, &mut state, message);
                 }
-                self.store::<S>(at, state);
+                self.store(isa, at, &state);
             }
         }
     }
 
     #[inline(always)]
-    fn finalize_with<S: Rounds>(&mut self, isa: S, u: Block) {
+    fn finalize_with<S: Rings>(&mut self, isa: S, u: Block) {
         for at in self.groups::<S>() {
-            let mut state = self.load::<S>(at);
+            let mut state = self.load(isa, at);
             let mut t = V::Message::zeroed();
             for i in 0..V::INPUTS_AT.len() {
-                t[i] = isa.xor(state[V::LENGTHS_AT], isa.broadcast(u));
+                t[i] = isa.xor(
+                    Input::new(bytes_of(&self.matrix[V::LENGTHS_AT])).read(at),
+                    isa.broadcast(u),
+                );
             }
             for _ in 0..7 {
                 V::update(isa, &mut state, t);
             }
-            self.store::<S>(at, state);
+            self.store(isa, at, &state);
         }
+    }
+
+    /// The share of the lanes at `at` in the input of one update, which has parts of `part` bytes.
+    #[inline(always)]
+    fn read<S: Blocks>(input: Input, at: usize, part: usize) -> V::Message<S::Vector> {
+        let mut message = V::Message::zeroed();
+        for i in 0..V::INPUTS_AT.len() {
+            message[i] = input.read(at + i * part);
+        }
+        message
     }
 
     /// The byte offset, within a row of the matrix, of each vector of lanes.
@@ -166,18 +179,15 @@ impl<'a, V: Variant> Lanes<'a, V> {
     }
 
     #[inline(always)]
-    fn load<S: Blocks>(&self, at: usize) -> V::State<S::Vector> {
-        let mut state = V::State::zeroed();
-        for j in 0..V::BLOCKS {
-            state[j] = Input::new(bytes_of(&self.matrix[j])).read(at);
-        }
-        state
+    fn load<S: Rings>(&self, isa: S, at: usize) -> Ring<S> {
+        isa.ring(eight!(|j| Input::new(bytes_of(&self.matrix[j])).read(at)))
     }
 
     #[inline(always)]
-    fn store<S: Blocks>(&mut self, at: usize, state: V::State<S::Vector>) {
+    fn store<S: Rings>(&mut self, isa: S, at: usize, state: &Ring<S>) {
+        let blocks = isa.final_blocks(state);
         for j in 0..V::BLOCKS {
-            Data::in_place(bytes_of_mut(&mut self.matrix[j])).write(at, state[j]);
+            Data::in_place(bytes_of_mut(&mut self.matrix[j])).write(at, blocks[j]);
         }
     }
 }

@@ -13,7 +13,7 @@
 // wasm-stack: 1536 bytes
 
 mod lanes;
-mod rounds;
+mod ring;
 #[cfg(test)]
 mod tests;
 mod variants;

@@ -37,10 +37,16 @@ pub fn transpose<S: Blocks>(isa: S, blocks: Planes<S>) -> Planes<S> {
     transpose_bits(isa, eight!(|i| isa.shuffle(blocks[i], by_rows)))
 }
 
+/// Puts the bytes of a block in the order that planes have them.
+#[inline(always)]
+pub fn by_rows<S: Blocks>(isa: S, block: S::Vector) -> S::Vector {
+    isa.shuffle(block, isa.constant(&BY_ROWS))
+}
+
 /// The planes of eight copies of `block`.
 #[inline(always)]
 pub fn of_repeated<S: Blocks>(isa: S, block: S::Vector) -> Planes<S> {
-    transpose_bits(isa, [isa.shuffle(block, isa.constant(&BY_ROWS)); 8])
+    transpose_bits(isa, [by_rows(isa, block); 8])
 }
 
 #[inline(always)]
