@@ -81,7 +81,8 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
     try {
       if (needsCare && (isCaptured || isShifted(input, work) || (isReadTwice && !isInPlace))) {
         own.input = work.subarray(0, inputLength);
-        await overwrite(work, input, check);
+        if (isCaptured) work.set(input);
+        else await overwrite(work, input, check);
       }
       own.output = work.subarray(0, outputLength);
       const isAuthentic = await performPaced(own, check, signal);

@@ -9,7 +9,7 @@ import { threadLimit } from './threads.js';
 /** `MOST_JOBS` in `crates/node/src/batch.rs`. */
 const BATCH_JOBS = 8;
 /** A batch ends together, so this bounds what a job waits for those behind it. */
-const BATCH_BYTES = 2 ** 22;
+const BATCH_BYTES = 2 ** 23;
 
 const NO_LIMIT = 2 ** 32 - 1;
 
@@ -59,7 +59,7 @@ function nextBatch(share: number): number[] {
   let total = 0;
   for (const [slot, { bytes }] of waitingBySlot) {
     total += bytes;
-    if (slots.length > 0 && (slots.length + 1 > share || total > BATCH_BYTES)) break;
+    if (slots.length > 0 && (slots.length >= share || total > BATCH_BYTES)) break;
     slots.push(slot);
   }
   return slots;

@@ -23,6 +23,7 @@ import {
 } from '../base/frame.js';
 import { allowedLevel, loadAddon } from './addon.js';
 import { admitJob, admitLong } from './admission.js';
+import { touchPages } from './copy.js';
 import { dispatch, withdraw } from './dispatch.js';
 import { readResult, writeHeader } from './header.js';
 import { dataLength, detached, type Operation } from './operation.js';
@@ -134,7 +135,8 @@ async function runJob(
   op: Operation,
   layout: ChunkLayout,
   signal: Signal,
-  bytes = op.input.length,
+  // Copies count twice, since a batch's are all made in one pass of the event loop.
+  bytes = op.input.length * (inPlace(op) ? 1 : 2),
 ): Promise<number> {
   throwIfAborted(signal);
   const slot = warmSlots.pop() ?? coldSlots.pop() ?? slotCount++;
@@ -145,6 +147,8 @@ async function runJob(
   try {
     load(slot, op, layout);
     const ended = dispatch(slot, bytes);
+    // A slice of a long call is likely to go to new memory. Meanwhile the thread does its work.
+    if (op.steps & KEEP && !(inPlace(op) & OUTPUT_IN_PLACE)) await touchPages(op.output);
     try {
       await unlessAborted(ended, signal);
     } catch (reason) {
