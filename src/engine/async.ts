@@ -21,7 +21,7 @@ const CAPTURED_LIMIT = 2 ** 26;
 
 let capturedBytes = 0;
 /** Without threads nothing is gained by overlap, so calls with longer data go one at a time. */
-let lastLongCall: Promise<unknown> | undefined;
+let lastLongCall: Promise<boolean> | undefined;
 
 /**
  * As `perform`, without blocking. It captures the key, the nonce, the AAD and short data before it
@@ -53,7 +53,8 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
   const copies = capture(own);
   const inputLength = input.length;
   const outputLength = output.length;
-  const [givenInput, givenOutput] = [op.input.length, op.output.length];
+  const givenInput = op.input.length;
+  const givenOutput = op.output.length;
 
   function check(): void {
     if (!isCaptured && op.input.length !== givenInput) throw bufferDetached('data');
@@ -105,9 +106,8 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
   try {
     if (isCaptured) return await run();
     if (pool) return await (isOneJob(own) ? pool.admitJob : pool.admitLong)(run, signal);
-    const call = lastLongCall ? lastLongCall.then(run, run) : run();
-    lastLongCall = call;
-    return await call;
+    lastLongCall = Promise.resolve(lastLongCall).then(run, run);
+    return await lastLongCall;
   } finally {
     for (const copy of copies) copy.fill(0);
   }

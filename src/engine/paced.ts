@@ -7,8 +7,10 @@ import type { Signal } from './signal.js';
 import { inSlices, unshift } from './slices.js';
 import { isTurnOver, pause } from './turns.js';
 
-/** As much as the calling thread works on between looks at the clock. */
+/** The most work between looks at the clock. Key unwrapping relies on this much never being split. */
 const SLICE_BYTES = 16384;
+/** The js engine is many times slower at some modes, and at all of them until it is compiled. */
+const JS_SLICE_BYTES = 4096;
 
 export function isNative({ algorithm }: Operation): boolean {
   return !algorithm.plan && backendFor(algorithm.family).name === 'native';
@@ -16,7 +18,8 @@ export function isNative({ algorithm }: Operation): boolean {
 
 /**
  * Runs `op` in jobs or in slices, straight from its input to its output. `check` comes before each
- * and stops the work by throwing. `signal` only cuts short the wait for a job.
+ * and stops the work by throwing. `signal` only cuts short the wait for a job. A long operation
+ * may update a kept state, but not begin one.
  */
 export async function performPaced(
   op: Operation,
@@ -33,11 +36,17 @@ export async function performPaced(
   const long = detached(op);
   const plan = algorithm.plan
     ? algorithm.plan(unshift(long))
-    : inSlices(long, pool && isPooled ? pool.sliceBytes(op) : SLICE_BYTES);
+    : inSlices(
+        long,
+        pool && isPooled
+          ? pool.sliceBytes(op)
+          : backendFor(algorithm.family).name === 'js'
+            ? JS_SLICE_BYTES
+            : SLICE_BYTES,
+      );
   try {
     let next = plan.next();
     while (!next.done) next = plan.next(await performPaced(next.value, check, signal));
-    op.key = long.key;
     return next.value;
   } finally {
     plan.return(false);

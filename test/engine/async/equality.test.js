@@ -23,7 +23,7 @@ const isNative = engineName === 'native';
 const hasFastAes = isNative && isa !== 'portable';
 
 /** Where a call stops being inline, and where its slices end. */
-const SHORT_BOUNDARIES = isNative ? [2 * KiB, 16 * KiB, 64 * KiB] : [2 * KiB, 16 * KiB];
+const SHORT_BOUNDARIES = isNative ? [2 * KiB, 16 * KiB, 64 * KiB] : [2 * KiB, 16 * KiB, 20 * KiB];
 
 /** `unit` divides every length that the cipher takes. */
 function cipher(factory, { keyLength = 32, nonceLength = factory.nonceLength, ...rest } = {}) {
