@@ -4,7 +4,7 @@
 //
 // One pass of the S-box circuit over each row then serves all blocks, MixColumns needs no rotations,
 // and the rotations that do ShiftRows also move each block on to the next. With the columns
-// outermost, as AES has them, that move would cost five more operations a word.
+// outermost, as `aes/wide.ts` has them, that move would need masks in all four rows and not three.
 //
 // Messages and keystream are pairs of blocks, and pass through the eight words of the text. It is
 // blocks 0 and 4 of a state with the gaps closed: bits 4k to 4k + 3 of each half of text word

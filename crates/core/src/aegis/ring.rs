@@ -61,7 +61,8 @@ fn transpose_out_of_line<S: Blocks>(isa: S, vectors: [S::Vector; 8]) -> [S::Vect
     )
 }
 
-/// Out of line: the round needs every register, so inlining it would gain nothing.
+/// Out of line, so that the five loops share one copy. The round needs every register, so the ring
+/// goes through memory either way.
 #[inline(never)]
 fn advance_bitsliced<S: Blocks, const N: usize>(isa: S, Ring(planes): &mut Ring<S>) {
     isa.vectorize(
