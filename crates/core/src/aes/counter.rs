@@ -65,9 +65,9 @@ fn add(number: u128, blocks: usize, counting: u128) -> u128 {
 
 /// Counter blocks, `N` vectors at a time, for two operations each.
 ///
-/// A batch has a power of two of blocks. Round its first counter down to a multiple of that, `base`.
-/// Each counter is then `base` or the next such multiple, with some low bits set. Which of the two
-/// it is and which bits it has are the same in every batch, so one mask for each block says both.
+/// The number of blocks in a batch is a power of two. Round the first counter down to a multiple of
+/// it, `base`. Each counter is then `base` or the next such multiple, with some low bits set. Which
+/// of the two it is and which bits it has are the same in every batch, so one mask says both.
 pub struct Batches<S: Blocks, const N: usize> {
     isa: S,
     base: u128,

@@ -1,55 +1,48 @@
 //! AES (FIPS 197) and its modes. Keys have 16, 24 or 32 bytes.
 //!
-//! | Number | Algorithm        | Nonce                   | Steps after `KEY` and `START`               |
-//! | ------ | ---------------- | ----------------------- | ------------------------------------------- |
-//! | 0, 1   | ECB              | none                    | `ENCRYPT` (0), `DECRYPT` (1)                |
-//! | 2, 3   | CBC              | the IV                  | `ENCRYPT`, `AUTHENTICATE` (2), `DECRYPT` (3)|
-//! | 4      | CTR              | the first counter block | `XOR`; the option is a [`counter::Kind`]    |
-//! | 5, 6   | CFB, CFB8        | the IV                  | `ENCRYPT`, `DECRYPT`                        |
-//! | 7, 8   | XTS              | the encrypted tweak     | `ENCRYPT` (7), `DECRYPT` (8)                |
-//! | 9, 10  | a key wrap pass  | `A`, 8 bytes            | `DECRYPT` (9), `ENCRYPT` (10)               |
-//! | 11     | GCM              | 12 bytes, or `J0`       | `ABSORB`, `ENCRYPT` or `DECRYPT`            |
-//! | 12     | GCM-SIV          | 12 bytes                | see [`gcm_siv`]                             |
-//! | 13, 14 | GHASH, POLYVAL   | none                    | `AUTHENTICATE`, under a 16-byte key         |
-//! | 15     | CMAC             | none                    | `AUTHENTICATE`                              |
+//! | Number | Algorithm          | Nonce                   | Steps after `KEY` and `START`          |
+//! | ------ | ------------------ | ----------------------- | -------------------------------------- |
+//! | 0, 1   | ECB                | none                    | 0: `ENCRYPT`; 1: `DECRYPT`             |
+//! | 2      | CBC, CBC-MAC       | the IV                  | `ENCRYPT` or `AUTHENTICATE`            |
+//! | 3      | CBC                | the IV                  | `DECRYPT`                              |
+//! | 4      | CTR                | the first counter block | `XOR`; the option is a `counter::Kind` |
+//! | 5, 6   | CFB, CFB8          | the IV                  | `ENCRYPT` or `DECRYPT`                 |
+//! | 7, 8   | XTS, less stealing | the encrypted tweak     | 7: `ENCRYPT`; 8: `DECRYPT`             |
+//! | 9, 10  | a pass of key wrap | `A`; the counter is `t` | 9: `DECRYPT`; 10: `ENCRYPT`            |
+//! | 11     | GCM                | 12 bytes, or `J0`       | `ABSORB`, then `ENCRYPT` or `DECRYPT`  |
+//! | 12     | GCM-SIV            | 12 bytes                | see `gcm_siv`                          |
+//! | 13, 14 | GHASH, POLYVAL     | none                    | `AUTHENTICATE`, under a 16-byte key    |
+//! | 15     | CMAC               | none                    | `AUTHENTICATE`                         |
 //!
 //! `FINISH` gives the tag or, in CBC, XTS and key wrap, the nonce with which to carry on. ECB, CBC,
-//! XTS and key wrap work on whole blocks and ignore any rest; `AUTHENTICATE` pads with zeros.
+//! XTS and key wrap work on whole blocks and ignore any rest. CBC-MAC and the hashes pad with zeros.
 //! Algorithms 0, 2, 4, 5, 6, 7, 10, 12 and 15 have the same expanded key.
 //!
-//! The modes are written once over [`backend`], which has the ways to compute AES.
+//! The modes are written once over `backend`, which has the ways to compute AES. AEGIS shares
+//! [`planes`] and [`sbox`].
 
 // wasm-stack: 4096 bytes
 
 pub mod planes;
 pub mod sbox;
 
-#[cfg(feature = "aes")]
 mod backend;
-#[cfg(feature = "aes")]
 mod cmac;
-#[cfg(feature = "aes")]
 mod counter;
-#[cfg(feature = "aes")]
 mod gcm;
-#[cfg(feature = "aes")]
 mod gcm_siv;
-#[cfg(feature = "aes")]
 mod modes;
-#[cfg(feature = "aes")]
 mod parallel;
-#[cfg(feature = "aes")]
 mod polyval;
-#[cfg(feature = "aes")]
 mod schedule;
-#[cfg(feature = "aes")]
 mod serial;
 #[cfg(all(feature = "aes", test))]
 mod tests;
 
-#[cfg(feature = "aes")]
-pub fn run(call: &mut crate::frame::Call) -> crate::frame::Outcome {
-    use crate::cipher::drive;
+use crate::cipher::drive;
+use crate::frame::{Call, Outcome};
+
+pub fn run(call: &mut Call) -> Outcome {
     match call.algorithm {
         11 => drive::<gcm::Gcm>(call.cpu, call),
         12 => drive::<gcm_siv::GcmSiv>(call.cpu, call),

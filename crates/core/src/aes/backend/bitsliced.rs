@@ -17,11 +17,7 @@ impl<S: Blocks, const INVERSE: bool> Bitsliced<S, INVERSE> {
     #[inline(always)]
     pub fn new(isa: S, keys: &RoundKeys) -> Self {
         let mut this = Self { isa, rounds: keys.rounds(), keys: Zeroable::zeroed() };
-        out_of_line(
-            isa,
-            #[inline(always)]
-            || this.slice_keys(keys),
-        );
+        out_of_line!(isa, this.slice_keys(keys));
         this
     }
 
@@ -56,11 +52,7 @@ impl<S: Blocks, const INVERSE: bool> Bitsliced<S, INVERSE> {
 impl<S: Blocks, const INVERSE: bool> Aes<S, BATCH> for Bitsliced<S, INVERSE> {
     #[inline(always)]
     fn apply(&self, mut blocks: Planes<S>) -> Planes<S> {
-        out_of_line(
-            self.isa,
-            #[inline(always)]
-            || blocks = self.cipher(blocks),
-        );
+        out_of_line!(self.isa, blocks = self.cipher(blocks));
         blocks
     }
 }

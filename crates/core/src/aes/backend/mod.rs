@@ -73,9 +73,21 @@ fn key_with_constant<S: Blocks>(
     if round == plain_round { key } else { isa.xor(key, isa.constant(&[AFFINE_CONSTANT; 16])) }
 }
 
-/// The rounds in software are long enough for all modes to share one copy.
+/// Evaluates `$work` in a function of its own. The rounds in software are long enough for all modes
+/// to share one copy.
+macro_rules! out_of_line {
+    ($isa:expr, $work:expr) => {
+        $crate::aes::backend::call_vectorized(
+            $isa,
+            #[inline(always)]
+            || $work,
+        )
+    };
+}
+use out_of_line;
+
 #[inline(never)]
-fn out_of_line<S: Blocks, R>(isa: S, work: impl FnOnce() -> R) -> R {
+fn call_vectorized<S: Blocks, R>(isa: S, work: impl FnOnce() -> R) -> R {
     isa.vectorize(work)
 }
 
@@ -89,7 +101,9 @@ macro_rules! with_narrow {
 /// Evaluates `$work` with `$isa` bound to the widest token.
 macro_rules! with_wide {
     ($cpu:expr, |$isa:ident| $work:expr) => {
-        $crate::simd::block::with_blocks!($cpu, |$isa| $work, x86: [Vaes512, Vaes256, AesAvx, AesNi])
+        $crate::simd::block::with_blocks!(
+            $cpu, |$isa| $work, x86: [Vaes512, Vaes256, AesAvx, AesNi]
+        )
     };
 }
 pub(super) use {with_narrow, with_wide};

@@ -133,7 +133,6 @@ pub trait Lookup: Blocks {
 
 /// Evaluates `$work` with `$isa` bound to the first token that `$cpu` has, compiled for it. The
 /// order is: the listed tokens with AES instructions, `Baseline`, `Portable`.
-#[allow(unused_macros)]
 macro_rules! with_blocks {
     ($cpu:expr, |$isa:ident| $work:expr, x86: [$($x86:ident),*]) => {{
         let cpu: $crate::cpu::Cpu = $cpu;
@@ -160,15 +159,15 @@ macro_rules! with_blocks {
         }
     };
 }
-#[allow(unused_imports)]
 pub(crate) use with_blocks;
 
 /// Runs `$work` with `$isa` bound to the widest token that has AES instructions, if `$cpu` has one.
-#[allow(unused_macros)]
 macro_rules! with_aes_instructions {
     ($cpu:expr, |$isa:ident| $work:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        $crate::simd::block::with_aes_instructions!($cpu, $isa, $work, Vaes512, Vaes256, AesAvx, AesNi);
+        $crate::simd::block::with_aes_instructions!(
+            $cpu, $isa, $work, Vaes512, Vaes256, AesAvx, AesNi
+        );
         #[cfg(target_arch = "aarch64")]
         $crate::simd::block::with_aes_instructions!($cpu, $isa, $work, ArmAes);
         #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
@@ -180,5 +179,4 @@ macro_rules! with_aes_instructions {
         }) else+
     };
 }
-#[allow(unused_imports)]
 pub(crate) use with_aes_instructions;

@@ -67,7 +67,10 @@ macro_rules! aes_instructions {
                     unsafe fn pin(mut a: $vector) -> $vector {
                         // SAFETY: the assembly is empty.
                         unsafe {
-                            asm!("/* {} */", inout($register) a, options(nomem, nostack, preserves_flags))
+                            asm!(
+                                "/* {} */", inout($register) a,
+                                options(nomem, nostack, preserves_flags),
+                            )
                         };
                         a
                     }

@@ -27,11 +27,7 @@ impl<S: Lookup, const INVERSE: bool> Permute<S, INVERSE> {
     #[inline(always)]
     fn new(isa: S, keys: &RoundKeys) -> Self {
         let mut this = Self { isa, rounds: keys.rounds(), keys: [isa.zero(); MAX_ROUND_KEYS] };
-        out_of_line(
-            isa,
-            #[inline(always)]
-            || this.enter_keys(keys),
-        );
+        out_of_line!(isa, this.enter_keys(keys));
         this
     }
 
@@ -78,11 +74,7 @@ impl<S: Lookup, const INVERSE: bool> Permute<S, INVERSE> {
 impl<S: Lookup, const INVERSE: bool> Aes<S, 1> for Permute<S, INVERSE> {
     #[inline(always)]
     fn apply(&self, [block]: [S::Vector; 1]) -> [S::Vector; 1] {
-        [out_of_line(
-            self.isa,
-            #[inline(always)]
-            move || self.cipher(block),
-        )]
+        [out_of_line!(self.isa, self.cipher(block))]
     }
 }
 
