@@ -8,6 +8,21 @@ import { applying, wipe } from './parts.js';
 
 const SLICE_BYTES = 16384;
 
+const wordsOf = (bytes: Uint8Array, at: number): DataView =>
+  new DataView(bytes.buffer, bytes.byteOffset + at);
+
+function xorSlice(input: Uint8Array, output: Uint8Array, at: number, keystream: Uint8Array): void {
+  const size = Math.min(SLICE_BYTES, input.length - at);
+  let i = 0;
+  // For less, making the views costs more than they save.
+  if (size >= 512) {
+    const [from, to, key] = [wordsOf(input, at), wordsOf(output, at), wordsOf(keystream, 0)];
+    for (; i <= size - 4; i += 4)
+      to.setInt32(i, from.getInt32(i, true) ^ key.getInt32(i, true), true);
+  }
+  for (; i < size; i++) output[at + i] = input[at + i] ^ keystream[i];
+}
+
 export const OFB: Mode = {
   *plan(op) {
     const { input, output } = op;
@@ -17,8 +32,7 @@ export const OFB: Mode = {
     try {
       for (let at = 0; at < length; at += SLICE_BYTES) {
         yield applying(CBC_ENCRYPT, ENCRYPT, op, chain, keystream.fill(0), keystream, chain);
-        const size = Math.min(SLICE_BYTES, length - at);
-        for (let i = 0; i < size; i++) output[at + i] = input[at + i] ^ keystream[i];
+        xorSlice(input, output, at, keystream);
       }
       return true;
     } finally {
