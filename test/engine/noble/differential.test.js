@@ -1,6 +1,7 @@
 // Every export that noble has, against noble, on seeded arguments.
 
 import assert from 'node:assert/strict';
+import { createRequire } from 'node:module';
 import { describe, test } from 'node:test';
 import { load } from '../../oracles/index.js';
 import { argumentsFrom, outcome, SCENARIOS } from './scenarios.js';
@@ -8,12 +9,8 @@ import { argumentsFrom, outcome, SCENARIOS } from './scenarios.js';
 const SEEDS = Number(process.env.SEEDS ?? 12);
 const PROPERTIES = 'blockSize nonceLength tagLength withAAD varSizeNonce blockLen outputLen';
 
-/** A version's module, which is empty where it has no such subpath. */
-const nobleModule = (path) =>
-  load(path).catch((error) => {
-    assert.equal(error.code, 'ERR_PACKAGE_PATH_NOT_EXPORTED');
-    return {};
-  });
+// By `require`: under an alias, the older versions' ES modules cannot find their own `crypto`.
+const require = createRequire(new URL('../../oracles/', import.meta.url));
 const publicNames = (module) => Object.keys(module).filter((name) => !name.startsWith('_'));
 
 /** Where 2.5 itself departs from 1.3: the checks return their value, and empty views overlap nothing. */
@@ -45,9 +42,9 @@ function assertAgrees(actual, expected, allows, where) {
 
 for (const [subpath, scenarios] of Object.entries(SCENARIOS)) {
   const ours = await import(`fleetcipher/${subpath}`);
-  const v0 = await nobleModule(`noble-0/${subpath}`);
-  const v1 = await nobleModule(`noble-1/${subpath}`);
-  const v2 = await nobleModule(`@noble/ciphers/${subpath}.js`);
+  const v0 = require(`noble-0/${subpath}`);
+  const v1 = require(`noble-1/${subpath}`);
+  const v2 = subpath === 'crypto' ? {} : await load(`@noble/ciphers/${subpath}.js`);
 
   describe(`${subpath} beside noble`, () => {
     test('has every export of 0.5, 1.3 and 2.5', () => {
