@@ -1,4 +1,4 @@
-// Makes a release of the last commit twice, from nothing and in two folders, and compares them.
+// Makes a release here, and another from nothing in a clone of the last commit, and compares them.
 
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -8,18 +8,19 @@ import { root } from '../build/paths.js';
 
 /** @param {string} cwd @returns {string} the tarball's SHA-256 */
 function releaseIn(cwd) {
-  execFileSync('git', ['clone', '--quiet', root, cwd]);
-  execFileSync('npm', ['ci', '--silent', '--ignore-scripts'], { cwd });
   const line = execFileSync(process.execPath, ['scripts/release.js'], { cwd, encoding: 'utf8' });
   process.stdout.write(line);
   return line.split(' ')[0];
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'fleetcipher-reproduce-'));
-if (releaseIn(join(folder, 'first')) === releaseIn(join(folder, 'and', 'the-second'))) {
-  rmSync(folder, { recursive: true });
+const clone = mkdtempSync(join(tmpdir(), 'fleetcipher-reproduce-'));
+execFileSync('git', ['clone', '--quiet', root, clone]);
+execFileSync('npm', ['ci', '--silent', '--ignore-scripts'], { cwd: clone });
+
+if (releaseIn(root) === releaseIn(clone)) {
+  rmSync(clone, { recursive: true });
   console.log('The two builds gave the same bytes.');
 } else {
-  console.log(`The two builds differ. Compare their target/package/contents, under ${folder}.`);
+  console.log('The builds differ. Is everything committed? Compare their target/package/contents.');
   process.exitCode = 1;
 }
