@@ -147,8 +147,9 @@ async function runJob(
   try {
     load(slot, op, layout);
     const ended = dispatch(slot, bytes);
-    // A slice of a long call is likely to go to new memory. Meanwhile the thread does its work.
-    if (op.steps & KEEP && !(inPlace(op) & OUTPUT_IN_PLACE)) await touchPages(op.output);
+    // Memory that is new, as a long call's is likely to be, is met while the thread works.
+    const mayBeNew = op.isOutputNew || (op.steps & KEEP && !(inPlace(op) & OUTPUT_IN_PLACE));
+    if (mayBeNew) await touchPages(op.output);
     try {
       await unlessAborted(ended, signal);
     } catch (reason) {
