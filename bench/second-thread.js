@@ -33,6 +33,7 @@ export function onTwoThreads(calls, method) {
 }
 
 if (!isMainThread) {
+  /** @type {{ order: Int32Array, calls: Calls, method: Method }} */
   const { order, calls, method } = workerData;
   for (;;) {
     while (Atomics.load(order, 0) === IDLE) Atomics.wait(order, 0, IDLE);
