@@ -10,7 +10,7 @@
 const ARRAYS = ['Uint8', 'Int8', 'Uint16', 'Int16', 'Uint32', 'Int32', 'Float64', 'BigUint64'];
 const PlainBytes = Uint8Array;
 
-/** The buffers and WebAssembly memories that are made before the first scenario. */
+/** The buffers and WebAssembly memories that may outlive a call. */
 const lasting = new Set();
 let seen = lasting;
 
@@ -58,17 +58,21 @@ function differences(before, after, known) {
  * Describes each buffer in which `scenario` leaves a residue. It is called with a seed for its
  * secrets, and returns the arrays that are its `own` to wipe, and the bytes that are `known`.
  */
-export async function findResidue(scenario) {
+export async function findResidue(scenario, tries = 3) {
   const runs = [];
   for (const seed of [1, 2]) {
     seen = new Set(lasting);
     const { own = [], known = [] } = await scenario(seed);
     for (const { buffer } of [...own, ...known]) seen.delete(buffer);
-    runs.push({ known, contents: [...seen].map((memory) => Buffer.from(contentOf(memory))) });
+    runs.push({ seen, known, contents: [...seen].map((memory) => Buffer.from(contentOf(memory))) });
   }
   seen = undefined;
   const [first, second] = runs;
-  if (first.contents.length !== second.contents.length) return ['the runs allocated differently'];
+  if (first.contents.length !== second.contents.length) {
+    // The library made something on first use, and may use it again.
+    for (const memory of first.seen) lasting.add(memory);
+    return tries > 1 ? findResidue(scenario, tries - 1) : ['the runs allocated differently'];
+  }
   const known = Buffer.concat(second.known);
   return second.contents.flatMap((content, i) => {
     const found = differences(first.contents[i], content, known);

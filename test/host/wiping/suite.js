@@ -16,6 +16,11 @@ const withSivCounter = (sealed) => [
   sealed.slice(0, 16).map((byte, i) => (i === 8 || i === 12 ? byte & 0x7f : byte)),
 ];
 
+async function through(transform, pieces, output = []) {
+  for await (const piece of ReadableStream.from(pieces).pipeThrough(transform)) output.push(piece);
+  return output;
+}
+
 export async function testWiping(engineName) {
   process.env.FLEETCIPHER_ENGINE = engineName;
   const { CIPHERS, library } = await import('../../../checks/support/ciphers.js');
@@ -37,13 +42,11 @@ export async function testWiping(engineName) {
     return { key: random.bytes(keyLength), nonce, data: random.bytes(length) };
   }
 
-  // Sets up each family's frame or module, and the port of the thread pool.
+  // Sets up each family's frame or module.
   for (const entry of CIPHERS) {
     const { key, nonce, data } = inputs(entry, 0, 32);
     entry.create(key, nonce).encrypt(data);
   }
-  kdf.pbkdf2(hash.sha256, 'password', 'salt', { c: 1 });
-  await hash.hashAsync(hash.sha256, new Uint8Array(40_000));
 
   async function assertClean(scenario, what) {
     assert.deepEqual(await findResidue(scenario), [], what);
@@ -189,5 +192,29 @@ export async function testWiping(engineName) {
       return Array.isArray(result) ? { own: result } : result;
     });
     test(`${name} leaves nothing behind`, () => assertClean(run));
+  }
+
+  const [age, stream] = await Promise.all(['age', 'stream'].map(library));
+  const formats = {
+    Cobblestone: [stream.encryptStream, stream.decryptStream],
+    age: [(key) => age.ageEncryptStream(key, { workFactor: 1 }), age.ageDecryptStream],
+  };
+  for (const [name, [encrypting, decrypting]] of Object.entries(formats)) {
+    const run = scenario({ keyLength: 32, nonceLength: 0 }, 70_000, async ({ key, data }) => {
+      const sealed = await through(encrypting(key), [data]);
+      const own = await through(decrypting(key), sealed);
+      const cut = [...sealed.slice(0, -1), sealed.at(-1).subarray(0, -1)];
+      await assert.rejects(through(decrypting(key), cut, own), { code: 'ERR_AUTHENTICATION' });
+      const words = Buffer.from(sealed[0]).toString('latin1', 0, 150).split(/\s/);
+      return { own, known: [...sealed, ...words.map((word) => Buffer.from(word, 'base64'))] };
+    });
+    test(`${name} streams leave nothing behind, whole or damaged`, async () => {
+      // Cobblestone derives its 12-byte nonces from the key, but a nonce need not be secret.
+      const isNonce = (residue) => residue.endsWith('temporary buffer of 12');
+      assert.deepEqual(
+        (await findResidue(run)).filter((residue) => !isNonce(residue)),
+        [],
+      );
+    });
   }
 }
