@@ -11,7 +11,7 @@ const MOST_RESIDENT_GROWTH = 32 * MIB;
 const [{ xchacha20poly1305, chachaStream }, { gcm }, { sha256 }, { encryptStream }] =
   await Promise.all(['chacha', 'aes', 'hash', 'stream'].map(library));
 
-const [key, nonce, short, long] = [32, 24, 64, 40_000].map((length) => new Uint8Array(length));
+const [key, nonce, short, long] = [32, 24, 64, 70_000].map((length) => new Uint8Array(length));
 
 /** @param {any} error */
 function expectForgery(error) {

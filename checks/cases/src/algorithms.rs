@@ -79,6 +79,8 @@ pub const ALGORITHMS: &[Algorithm] = &[
         name: "chacha20poly1305", family: 1, id: 1, nonce_lengths: &[12, 24], options: &[20],
         open: BEGIN | ABSORB | AUTHENTICATE | VERIFY | XOR, ..AEAD
     },
+    // Background jobs open in one pass, since their output is private until the tag has held.
+    Algorithm { name: "chacha20poly1305-job", family: 1, id: 1, nonce_lengths: &[12], options: &[20], ..AEAD },
     Algorithm { name: "salsa", family: 2, id: 0, nonce_lengths: &[8, 24], ..ARX },
     Algorithm { name: "secretbox", family: 2, id: 1, nonce_lengths: &[24], options: &[20], ..AEAD },
     Algorithm { name: "poly1305", family: 3, id: 0, ..MAC },
