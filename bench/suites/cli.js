@@ -10,7 +10,7 @@ import { median } from '../measure.js';
 import { MiB, random } from '../workload.js';
 
 const GiB = 1024 * MiB;
-const PAIRS = 5;
+const PAIRS = 3;
 const CLI = fileURLToPath(new URL('../../dist/node/cli.cjs', import.meta.url));
 
 /** A shell, in a folder of its own, in which `fleetcipher` is this build's command. */

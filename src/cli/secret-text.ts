@@ -97,8 +97,8 @@ export function parsePassphraseFile(bytes: Uint8Array): string {
       'has zero bytes, as UTF-16 does with no byte-order mark: save it as UTF-8',
     );
   }
-  const lines = text.split(LINE_END).filter((line) => line !== '');
-  if (lines.every((line) => line.trim() === '')) throw new SecretFault('is empty');
+  const lines = text.split(LINE_END).filter((line) => line.trim() !== '');
+  if (lines.length === 0) throw new SecretFault('is empty');
   if (lines.length > 1) throw new SecretFault('has more than one line: keep only the passphrase');
   if (/[^\P{Cc}\t]|\ufeff/u.test(lines[0])) {
     throw new SecretFault('has a control character or a second byte-order mark: remove it');

@@ -69,7 +69,9 @@ class Pipeline {
       await this.#written;
       throw error;
     } finally {
-      for (const slot of this.#ring) slot.release(!this.#hasFailed);
+      // After a failure, a read may still be on its way into the current slot.
+      const busy = this.#hasFailed && this.#ring[this.#place];
+      for (const slot of this.#ring) slot.release(slot !== busy);
     }
   }
 
@@ -141,6 +143,7 @@ class Pipeline {
     const place = (this.#place + 1) % DEPTH;
     const old: Slot | undefined = this.#ring[place];
     await old?.written;
+    if (this.#hasFailed) return;
 
     const stage = this.#wasSlow ? full.stage : nextStage(full.stage);
     if (old?.stage !== stage) {

@@ -45,6 +45,7 @@ function malformed(fault: string): CodedError {
 /** `input` must be able to hold `HEADER_LIMIT` bytes. */
 export async function readHeader(input: Lookahead): Promise<{ stanza: Stanza; mac: Uint8Array }> {
   await input.ensure(VERSION_PREFIX.length);
+  if (input.bytes.length === 0) throw codedError('ERR_TRUNCATED', 'the input is empty');
   if (!VERSION_PREFIX.startsWith(asciiText(input.bytes.subarray(0, VERSION_PREFIX.length)))) {
     const message = 'not an age file: it starts with neither an age header nor its armor';
     throw codedError('ERR_FORMAT', message);

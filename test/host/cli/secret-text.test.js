@@ -88,7 +88,7 @@ test('an ambiguous key file is refused with the cause, and without the key', () 
 
 test('a passphrase is its one line exactly, in any marked encoding', () => {
   for (const passphrase of ['a', 'pässword 🔑', 'pa\u0308ssword', ' # not\ta comment ']) {
-    for (const end of ['', '\n', '\r\n', '\r', '\r\n\r\n']) {
+    for (const end of ['', '\n', '\r\n', '\r', '\r\n\r\n', '\n \t\n']) {
       for (const encode of MARKED_ENCODINGS) {
         assert.equal(parsePassphraseFile(encode(passphrase + end)), passphrase);
       }

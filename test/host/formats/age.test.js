@@ -81,7 +81,8 @@ test('armor that is not strict PEM is refused, with the line', async () => {
 });
 
 test('armor that is cut at any byte is truncated', async () => {
-  for (const length of range(0, armored.length - 1)) {
+  await assertRefused('', 'ERR_TRUNCATED', /empty/);
+  for (const length of range(1, armored.length - 1)) {
     await assertRefused(armored.slice(0, length), 'ERR_TRUNCATED', /truncated/);
   }
 });
