@@ -63,7 +63,7 @@ export async function keygen({ output: path }: Options): Promise<void> {
 
 export async function convertFile({ command, options, input: path }: Request): Promise<void> {
   const isEncrypting = command === 'encrypt';
-  const isStandardInput = path === undefined || path === '-';
+  const isStandardInput = path === undefined || path === '-' || path === '/dev/stdin';
   const input = isStandardInput ? standardInput() : await openInput(path);
   let output: Output | undefined;
   let bar: ProgressBar | undefined;
