@@ -68,7 +68,13 @@ if (!existsSync(join(root, 'dist'))) run(process.execPath, ['scripts/build.js'])
 
 const leftOut = [];
 if (process.argv.includes('--ci')) {
-  await runAll(filesIn('test/ci'));
+  // The pure build has shortened property names, so it gets the engine tests too.
+  const pure = {
+    title: 'test/engine on the pure build',
+    args: ['--conditions=fleetcipher-pure', 'test/engine/all.js'],
+    env: { ...process.env, FLEETCIPHER_ENGINE: 'js', EXPECTED_ISA: 'portable' },
+  };
+  await runAll([pure, ...filesIn('test/ci')]);
 } else {
   const rust = missingRust();
   if (rust) leftOut.push(`the Rust tests, which need ${rust}`);

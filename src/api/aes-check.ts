@@ -1,7 +1,7 @@
 // Argument checks and messages that the AES subpaths share.
 
 import { isBytes } from '../base/bytes.js';
-import { codedError, wrongType } from '../base/errors.js';
+import { wrongType } from '../base/errors.js';
 import { checkSized } from './check.js';
 
 export const AES_KEY_LENGTHS: readonly number[] = [16, 24, 32];
@@ -26,7 +26,6 @@ export function checkFlag(value: unknown, name: string): boolean {
 
 /** Bytes after a cipher's own arguments are meant as associated data, which must not be ignored. */
 export function refuseAad(rest: unknown[]): void {
-  if (!rest.some(isBytes)) return;
-  const message = '"aad" expected nothing: AAD not supported by this cipher';
-  throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+  const aad = rest.find(isBytes);
+  if (aad) throw wrongType('aad', 'nothing', aad);
 }

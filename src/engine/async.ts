@@ -6,7 +6,7 @@ import { bufferDetached } from '../base/errors.js';
 import { AUTHENTICATE, DECRYPT, FINISH, VERIFY, WRITES } from '../base/frame.js';
 import { capture } from './capture.js';
 import { overwrite } from './copy.js';
-import { dataLength, detached, type Operation } from './operation.js';
+import { dataLength, detached, inOnePass, type Operation } from './operation.js';
 import { isNative, performPaced } from './paced.js';
 import { perform } from './perform.js';
 import { isShared } from './shared.js';
@@ -75,7 +75,7 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
     /** Where the result is built. */
     const work =
       needsCare && isPrivate ? new Uint8Array(Math.max(inputLength, outputLength)) : output;
-    if (pool && needsCare && !isInPlace && isNative(op)) own.steps = pool.inOnePass(steps);
+    if (pool && needsCare && !isInPlace && isNative(op)) own.steps = inOnePass(steps);
     // Two passes over the data must see the same bytes.
     const isReadTwice = steps & WRITES && (op.algorithm.plan ? tag : own.steps & AUTHENTICATE);
     let isOutputSpoilt: unknown = needsCare && work === output;

@@ -1,5 +1,5 @@
 import { EMPTY, viewOf } from '../base/bytes.js';
-import { type Request, VERIFY } from '../base/frame.js';
+import { AUTHENTICATE, DECRYPT, type Request, VERIFY, XOR } from '../base/frame.js';
 import type { PortableCipher } from '../portable/driver.js';
 import type { Backend } from './bridge.js';
 
@@ -102,4 +102,12 @@ export function detached(op: Operation): Operation {
   }
   if (op.steps & VERIFY) result.tag = new Uint8Array(result.tag ?? EMPTY);
   return result;
+}
+
+const TAG_BEFORE_PLAINTEXT = AUTHENTICATE | VERIFY | XOR;
+
+/** For the native engine: a pass that only checks the tag is wasted if nobody can see the output. */
+export function inOnePass(steps: number): number {
+  const hasTwo = (steps & TAG_BEFORE_PLAINTEXT) === TAG_BEFORE_PLAINTEXT;
+  return hasTwo ? (steps & ~(AUTHENTICATE | XOR)) | DECRYPT : steps;
 }

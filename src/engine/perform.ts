@@ -3,7 +3,14 @@ import { backendFor } from '#select';
 import { isShifted } from '../base/bytes.js';
 import { DECRYPT, KEEP, KEY, WINDOW_ROOM } from '../base/frame.js';
 import { cross } from './bridge.js';
-import { type Algorithm, dataLength, detached, type Operation, operation } from './operation.js';
+import {
+  type Algorithm,
+  dataLength,
+  detached,
+  inOnePass,
+  type Operation,
+  operation,
+} from './operation.js';
 import { inSlices, SLICE_BYTES, unshift } from './slices.js';
 
 /** Runs `op` and returns whether its tag held. If not, its output holds no plaintext. */
@@ -19,12 +26,11 @@ function attempt(op: Operation): boolean {
   const backend = backendFor(algorithm.family);
   if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op);
 
+  const isNative = CAN_LOAD_ADDON && backend.name === 'native';
+  if (isNative && op.isOutputNew) op.steps = inOnePass(op.steps);
   const long = detached(op);
   const isAuthentic =
-    CAN_LOAD_ADDON &&
-    backend.name === 'native' &&
-    op.aad.length <= WINDOW_ROOM &&
-    !isShifted(long.input, long.output)
+    isNative && op.aad.length <= WINDOW_ROOM && !isShifted(long.input, long.output)
       ? cross(backend, long, true)
       : follow(inSlices(long, SLICE_BYTES));
   op.key = long.key;

@@ -6,7 +6,6 @@
 import { isShifted } from '../base/bytes.js';
 import { bufferDetached, codedError } from '../base/errors.js';
 import {
-  AUTHENTICATE,
   DECRYPT,
   FINISH,
   FRAME_BYTES,
@@ -16,17 +15,15 @@ import {
   NONCE_AT,
   START,
   STATE_AT,
-  VERIFY,
   WINDOW_AT,
   WINDOW_ROOM,
-  XOR,
 } from '../base/frame.js';
 import { allowedLevel, loadAddon } from './addon.js';
 import { admitJob, admitLong } from './admission.js';
 import { touchPages } from './copy.js';
 import { dispatch, withdraw } from './dispatch.js';
 import { readResult, writeHeader } from './header.js';
-import { dataLength, detached, type Operation } from './operation.js';
+import { dataLength, detached, inOnePass, type Operation } from './operation.js';
 import { unlessAborted } from './queue.js';
 import { isShared } from './shared.js';
 import { type Signal, throwIfAborted } from './signal.js';
@@ -78,14 +75,6 @@ function inPlace({ input, output }: Operation): number {
 function sliceBytes(op: Operation): number {
   const sides = INPUT_IN_PLACE | (op.output.length > 0 ? OUTPUT_IN_PLACE : 0);
   return inPlace(op) === sides ? IN_PLACE_BYTES : COPIED_BYTES;
-}
-
-const TAG_BEFORE_PLAINTEXT = AUTHENTICATE | VERIFY | XOR;
-
-/** A pass that only checks the tag is wasted where nobody can see the output. */
-function inOnePass(steps: number): number {
-  const hasTwo = (steps & TAG_BEFORE_PLAINTEXT) === TAG_BEFORE_PLAINTEXT;
-  return hasTwo ? (steps & ~(AUTHENTICATE | XOR)) | DECRYPT : steps;
 }
 
 /** Copies `op` into a slot. Its tag, unless it is one of many chunks, must be detached. */
@@ -204,7 +193,6 @@ export const pool = {
   fits: (op: Operation): boolean =>
     dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM,
   sliceBytes,
-  inOnePass,
   admitJob,
   admitLong,
   perform,

@@ -9,7 +9,7 @@ import type { Mode, Operation, Plan } from '../engine/operation.js';
 import { applying, encrypting, wipe } from './parts.js';
 
 /** Unwrapping runs backwards, so it makes its own slices, too short for anyone to slice again. */
-const UNWRAP_SLICE_BYTES = 16384;
+const UNWRAP_SLICE_BYTES = 4096;
 
 function atStep(op: Operation, t: number): Operation {
   op.counterLow = t >>> 0;

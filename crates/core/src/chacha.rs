@@ -115,7 +115,7 @@ impl Cipher for ChaChaPoly1305 {
         self.transform(cpu, Direction::Encrypt, data);
     }
 
-    /// For background jobs, whose output nobody sees early. Other calls check the tag first.
+    /// For output that nobody can see early. Other calls check the tag first.
     #[cfg(not(target_arch = "wasm32"))]
     fn decrypt(&mut self, cpu: Cpu, data: Data) {
         self.transform(cpu, Direction::Decrypt, data);

@@ -59,7 +59,7 @@ pub struct Header {
     pub aad_length: u32,
     /// Not zero if the tag comes before the data.
     pub tag_first: u32,
-    pub reserved: u32,
+    pub padding: u32,
     /// Out: the bytes of state that `KEEP` left.
     pub state_length: u32,
     /// Out: 0 or a [`Failure`].
