@@ -44,7 +44,11 @@ const NONCE_BYTES = 12;
 const CHUNK_BYTES = 65536;
 
 /** Gives a passphrase, which is wiped after use. It is not called for a file that cannot open. */
-export type PassphraseSource = () => Promise<Uint8Array>;
+export interface PassphraseSource {
+  (): Promise<Uint8Array>;
+  /** Wipes a passphrase that is held before it is asked for. */
+  wipe?(): void;
+}
 
 /** A copy of the passphrase's bytes. */
 export function checkPassphrase(passphrase: unknown): Uint8Array {
@@ -56,7 +60,7 @@ export function checkPassphrase(passphrase: unknown): Uint8Array {
 /** Copies the passphrase at once. */
 export function givenPassphrase(passphrase: unknown): PassphraseSource {
   const bytes = checkPassphrase(passphrase);
-  return async () => bytes;
+  return Object.assign(async () => bytes, { wipe: () => clean(bytes) });
 }
 
 function checkWorkFactor(value: unknown): number {
@@ -167,7 +171,7 @@ export function ageDecryption(passphrase: PassphraseSource, maxWorkFactor: unkno
   const allowed = checkInteger(maxWorkFactor ?? MAX_WORK_FACTOR, 'maxWorkFactor', 1);
   const limit = Math.min(allowed, WORK_FACTOR_CEILING);
 
-  return async (source, sink, signal) => {
+  const convert: Conversion = async (source, sink, signal) => {
     const input = new Lookahead(await withoutArmor(source), HEADER_LIMIT);
     const { stanza, mac } = await readHeader(input);
     if (stanza.workFactor > limit) {
@@ -188,4 +192,5 @@ export function ageDecryption(passphrase: PassphraseSource, maxWorkFactor: unkno
       clean(payload.cipher.key);
     }
   };
+  return (...args) => convert(...args).finally(passphrase.wipe);
 }
