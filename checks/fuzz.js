@@ -4,7 +4,8 @@
 //   node checks/fuzz.js --short                               a fixed number of runs from one seed
 //
 // `fuzz/` is laid out for cargo-fuzz. This passes the same flags to cargo, so that it need not be
-// installed. An input that fails is saved under target/checks; those in `fuzz/found/` are replayed.
+// installed. An input that fails is saved under target/checks. Once the fault is fixed, put it
+// in `fuzz/found/TARGET/`, which every run replays.
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';

@@ -27,10 +27,9 @@ function differs(experiment) {
     `|t| ${t.toFixed(1)} (${difference.toFixed(1)} ns, ${calls} calls)`;
   const first = measure(experiment, Number(options.seconds));
   if (first.t < THRESHOLD) return { isFound: false, text: describe(first) };
-  // Among so many tests some pass the limit by chance. A leak does so twice, and in one direction.
+  // Among so many tests some pass the limit by chance. A leak does so twice.
   const second = measure(experiment, Number(options.seconds));
-  const isFound = second.t >= THRESHOLD && first.difference * second.difference > 0;
-  return { isFound, text: `${describe(first)}, then ${describe(second)}` };
+  return { isFound: second.t >= THRESHOLD, text: `${describe(first)}, then ${describe(second)}` };
 }
 
 if (options.engine.length > 1) {
