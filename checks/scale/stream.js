@@ -6,8 +6,8 @@ import { library } from '../support/ciphers.js';
 import { MIB, MOST_SLOWDOWN, mib, peakMemory, seconds } from './meters.js';
 import { isPattern, pieces } from './pattern.js';
 
-/** The limit of the command line, though this process does both directions at once. */
-const MOST_MEMORY = 150 * MIB;
+/** The command gets 150 MiB for one direction, of which Node takes 50. This process runs two. */
+const MOST_MEMORY = (50 + 2 * 100) * MIB;
 const MOST_GROWTH = 32 * MIB;
 const SAMPLES = 16;
 const TAG_BYTES = 16;
