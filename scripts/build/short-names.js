@@ -20,7 +20,9 @@ export function shortNames() {
   const mangleProps = new RegExp(`^(${PRIVATE.join('|')})$`);
   return {
     name: 'short-names',
-    async renderChunk(code) {
+    async renderChunk(code, _chunk, { format }) {
+      // In CommonJS an export is a property too, and some have one of these names.
+      if (format !== 'es') return null;
       return (await transform(code, { mangleProps, mangleCache, minifySyntax: true })).code;
     },
   };

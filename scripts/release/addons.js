@@ -20,7 +20,8 @@ const stubs = join(target, 'stubs');
 /** Beyond those of `crates/node/build.rs`. @type {Record<string, [flavor: string, ...string[]]>} */
 const LINKERS = {
   linux: ['ld.lld', `-L${stubs}`],
-  darwin: ['ld64.lld', `-L${stubs}`, '-install_name', '@rpath/fleetcipher.node'],
+  // `-S` leaves out the paths of object files, which would change the file's UUID.
+  darwin: ['ld64.lld', '-S', `-L${stubs}`, '-install_name', '@rpath/fleetcipher.node'],
   // Without these the file holds the time of the build and the name of a debug file.
   win32: ['lld-link', '/Brepro', '/DEBUG:NONE'],
 };

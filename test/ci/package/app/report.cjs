@@ -23,9 +23,13 @@ function sealAndOpen({ generateKey, seal, open }) {
   }
 }
 
-async function through(stream, data) {
-  const output = await new Response(new Blob([data]).stream().pipeThrough(stream)).arrayBuffer();
-  return new Uint8Array(output);
+/** Not by `Response`, which in Node needs WebAssembly. */
+async function through({ readable, writable }, data) {
+  const writer = writable.getWriter();
+  const chunks = [];
+  const sink = new WritableStream({ write: (chunk) => void chunks.push([...chunk]) });
+  await Promise.all([writer.write(data), writer.close(), readable.pipeTo(sink)]);
+  return Uint8Array.from(chunks.flat());
 }
 
 /** Both formats, over more than one chunk. */
