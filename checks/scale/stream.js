@@ -1,19 +1,17 @@
-// One long stream, encrypted and decrypted in one pipeline. node:crypto also opens some of its
-// chunks, the last whole one among them, since both directions could be wrong in the same way.
+// One long stream, encrypted by one process and decrypted by another. node:crypto also opens some of
+// its chunks, the last whole one among them, since both directions could be wrong in the same way.
 
+import { fork } from 'node:child_process';
 import { createDecipheriv, createHmac, hkdfSync, scryptSync } from 'node:crypto';
-import { library } from '../support/ciphers.js';
-import { MIB, MOST_SLOWDOWN, mib, peakMemory, seconds } from './meters.js';
-import { isPattern, pieces } from './pattern.js';
+import { once } from 'node:events';
+import { MIB, MOST_SLOWDOWN, mib } from './meters.js';
+import { isPattern } from './pattern.js';
+import { ENDS, marker, program, secret } from './stream-ends.js';
 
-/** The command gets 150 MiB for one direction, of which Node takes 50. This process runs two. */
-const MOST_MEMORY = (50 + 2 * 100) * MIB;
+const MOST_MEMORY = 150 * MIB;
 const MOST_GROWTH = 32 * MIB;
 const SAMPLES = 16;
 const TAG_BYTES = 16;
-
-const [age, stream] = await Promise.all(['age', 'stream'].map(library));
-const secret = Buffer.alloc(32, 7);
 
 /** @param {any} name @param {Buffer} key @param {Buffer} nonce @param {Buffer} sealed */
 function open(name, key, nonce, sealed) {
@@ -26,7 +24,6 @@ function open(name, key, nonce, sealed) {
 
 /**
  * @typedef {object} Format
- * @property {() => TransformStream[]} streams
  * @property {number} headerBytes
  * @property {number} chunkBytes
  * @property {(header: Buffer, index: number, sealed: Buffer) => Buffer} openChunk
@@ -35,7 +32,6 @@ function open(name, key, nonce, sealed) {
 /** @type {Record<string, Format>} */
 const FORMATS = {
   cobblestone: {
-    streams: () => [stream.encryptStream(secret), stream.decryptStream(secret)],
     headerBytes: 56,
     chunkBytes: 16384,
     openChunk(header, index, sealed) {
@@ -49,7 +45,6 @@ const FORMATS = {
     },
   },
   age: {
-    streams: () => [age.ageEncryptStream(secret, { workFactor: 10 }), age.ageDecryptStream(secret)],
     headerBytes: 150 + 16,
     chunkBytes: 65536,
     openChunk(header, index, sealed) {
@@ -91,7 +86,8 @@ export default {
   subjects: Object.keys(FORMATS),
   controls: { 'a byte that changes': 'right bytes', 'output that is kept': 'bounded memory' },
   async run(name, length) {
-    const { streams, headerBytes, chunkBytes, openChunk } = FORMATS[name] ?? FORMATS.age;
+    const format = name in FORMATS ? name : 'age';
+    const { headerBytes, chunkBytes, openChunk } = FORMATS[format];
     const lastWhole = Math.ceil(length / chunkBytes) - 2;
     const header = { start: 0, bytes: Buffer.alloc(headerBytes) };
     const samples = Array.from({ length: SAMPLES }, (_, i) => {
@@ -109,43 +105,54 @@ export default {
       }
     });
 
-    const source = pieces(length);
-    const [encrypting, decrypting] = streams();
+    const encrypter = fork(program, [format, String(length)], {
+      stdio: ['ignore', 'pipe', 2, 'ipc'],
+    });
+    const itsMarks = once(encrypter, 'message');
+    const pipe = /** @type {import('node:stream').Readable} */ (encrypter.stdout)[
+      Symbol.asyncIterator
+    ]();
     const output = new ReadableStream({
-      pull(controller) {
-        const { value } = source.next();
-        if (value) controller.enqueue(value.bytes);
+      async pull(controller) {
+        const { value } = await pipe.next();
+        if (value) controller.enqueue(value);
         else controller.close();
       },
     })
-      .pipeThrough(encrypting)
       .pipeThrough(sampler)
-      .pipeThrough(decrypting)
+      .pipeThrough(ENDS[format].decrypting())
       .pipeThrough(tap(FAULTS[name] ?? (() => {})));
 
-    /** The time and the peak of memory at the start, and after each quarter. */
-    const marks = [{ time: seconds(), peak: 0 }];
+    const { marks, mark } = marker(length);
     let received = 0;
     let isRight = true;
     for await (const bytes of output) {
       isRight &&= isPattern(bytes, received);
       received += bytes.length;
-      while (received >= (marks.length * length) / 4)
-        marks.push({ time: seconds(), peak: peakMemory() });
+      mark(received);
     }
     const areSamplesRight = samples.every(({ index, bytes }) =>
       isPattern(openChunk(header.bytes, index, bytes), index * chunkBytes),
     );
 
-    const [start, first, , third, end] = marks;
-    const slowdown = (end.time - third.time) / (first.time - start.time);
+    const ends = [judge('encrypting', (await itsMarks)[0]), judge('decrypting', marks)];
     return {
       holds: {
         'right bytes': isRight && received === length && areSamplesRight,
-        'linear time': slowdown < MOST_SLOWDOWN,
-        'bounded memory': end.peak < MOST_MEMORY && end.peak - first.peak < MOST_GROWTH,
+        'linear time': ends.every(({ isLinear }) => isLinear),
+        'bounded memory': ends.every(({ isBounded }) => isBounded),
       },
-      figures: `${(end.time - start.time).toFixed(1)} s, the last quarter ${slowdown.toFixed(2)} times the first, peak ${mib(first.peak)} then ${mib(end.peak)}`,
+      figures: ends.map(({ figures }) => figures).join('; '),
     };
   },
 };
+
+/** @param {string} name @param {import('./stream-ends.js').Marks} marks */
+function judge(name, [start, first, , third, end]) {
+  const slowdown = (end.time - third.time) / (first.time - start.time);
+  return {
+    isLinear: slowdown < MOST_SLOWDOWN,
+    isBounded: end.peak < MOST_MEMORY && end.peak - first.peak < MOST_GROWTH,
+    figures: `${name} ${(end.time - start.time).toFixed(1)} s, the last quarter ${slowdown.toFixed(2)} times the first, peak ${mib(first.peak)} then ${mib(end.peak)}`,
+  };
+}
