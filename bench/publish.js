@@ -20,26 +20,66 @@ function grouped(items, key) {
   ]);
 }
 
+/** The parts of a row's name that become columns, or the two halves of a cell. */
+const SIZE = /(?:,| x) (\d+ (?:B|KiB|MiB|GiB))/;
+const DIRECTION = /(en|de)crypt(?=Async| |,|$)/;
+
 /** @param {Result} result */
-function verdict(result) {
-  const value =
+function figure(result) {
+  const text =
     'ratio' in result
-      ? `${result.ratio.toFixed(2)}× ${result.peer}`
-      : `${result.value.toFixed(1)} ${result.unit}`;
-  if (result.floor === undefined) return value;
-  return missesFloor(result)
-    ? `**${value} (floor ${result.floor})**`
-    : `${value} (${result.floor})`;
+      ? result.ratio.toPrecision(3)
+      : `${result.value.toFixed(result.unit === 'KB' ? 2 : 1)} ${result.unit}`;
+  return missesFloor(result) ? `**${text}**` : text;
 }
 
-/** A line for each piece of work. @param {Result[]} results */
-function table(results) {
-  const lines = grouped(results, ({ name }) => name).map(([name, same]) => {
-    const [first] = same;
-    const ours = 'ratio' in first ? speed(first.bytes, first.ourNs) : '';
-    return `| ${name} | ${ours} | ${same.map(verdict).join(', ')} |`;
-  });
-  return ['| Work | Ours | Result (floor) |', '| --- | ---: | --- |', ...lines].join('\n');
+/** Encrypting and decrypting one size. @param {Result[]} results */
+function cell(results) {
+  const floor = results.find(({ floor }) => floor !== undefined)?.floor;
+  return `${results.map(figure).join(' / ')}${floor ? ` (${floor})` : ''}`;
+}
+
+/** @param {string[]} header @param {string[][]} rows */
+function markdown(header, rows) {
+  return [header, header.map(() => '---'), ...rows]
+    .map((row) => `| ${row.join(' | ')} |`)
+    .join('\n');
+}
+
+/** A line for each work and peer, and a column for each size. @param {Result[]} results */
+function tables(results) {
+  const races = results.filter((result) => 'ratio' in result);
+  const others = results.filter((result) => !('ratio' in result));
+  /** @param {Result} result */
+  const sizeOf = ({ name }) => name.match(SIZE)?.[1] ?? 'Ratio';
+  /** @param {Result} result */
+  const workOf = ({ name }) =>
+    name
+      .replace(SIZE, (size) => (size.startsWith(' x') ? ' at a time' : ''))
+      .replace(DIRECTION, '')
+      .replace(' Async', ' async')
+      .replace(/ +(,| |$)/g, '$1');
+
+  const sizes = [...new Set(races.toSorted((a, b) => a.bytes - b.bytes).map(sizeOf))];
+  const lines = grouped(races, (race) => `${workOf(race)} | ${'peer' in race && race.peer}`).map(
+    ([title, same]) => {
+      const longest = /** @type {import('./report.js').Comparison} */ (
+        same.find((race) => sizeOf(race) === sizeOf(same[same.length - 1]))
+      );
+      const cells = sizes.map((size) => cell(same.filter((race) => sizeOf(race) === size)));
+      return [title, ...cells, speed(longest.bytes, longest.ourNs)];
+    },
+  );
+  return [
+    races.length > 0 && markdown(['Work', 'Peer', ...sizes, 'Ours'], lines),
+    others.length > 0 &&
+      markdown(
+        ['Measure', 'Result'],
+        others.map((other) => [other.name, cell([other])]),
+      ),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 /** @param {Run} run */
@@ -50,7 +90,7 @@ function section({ cpu, runtime, results }) {
     .map(([title, rows]) => {
       const missed = rows.filter(missesFloor).length;
       const summary = `<summary>${title}${missed ? `: ${missed} below the floor` : ''}</summary>`;
-      return `<details>${summary}\n\n${table(rows)}\n\n</details>`;
+      return `<details>${summary}\n\n${tables(rows)}\n\n</details>`;
     });
   const met = floors.length - floors.filter(missesFloor).length;
   return [`## ${runtime}`, `${cpu}. ${met} of ${floors.length} floors are met.`, ...parts].join(

@@ -70,7 +70,7 @@ export default async function* ({ engine, isCapped }) {
 
   const [t, m] = [2, 19 * KiB];
   const settings = [salt, t, m * KiB, sodium.crypto_pwhash_ALG_ARGON2ID13];
-  yield race('argon2id, 19 MiB, t = 2', () => argon2id(password, salt, { t, m }), {
+  yield race('argon2id with 19 MiB, t = 2', () => argon2id(password, salt, { t, m }), {
     noble: () => nobleArgon2id(password, salt, { t, m }),
     'sodium-native': isNative && (() => viaSodiumNative('crypto_pwhash', ...settings)),
     'libsodium.js': !isNative && (() => sodium.crypto_pwhash(32, password, ...settings)),

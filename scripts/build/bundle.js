@@ -107,6 +107,8 @@ export async function bundle(dist, name, modules) {
       chunkFileNames: `shared-[name]-[hash].${extension}`,
       minifyInternalExports: false,
       exports: 'named',
+      // The declarations have the doc comments, and here they would only slow the import.
+      comments: { jsdoc: false },
       minify:
         host.wasm === 'none' ? { mangle: false, codegen: { removeWhitespace: false } } : 'dce-only',
       // Node spends a millisecond or more on each file, so all that the root needs goes in one.
