@@ -100,7 +100,7 @@ export function parsePassphraseFile(bytes: Uint8Array): string {
   const lines = text.split(LINE_END).filter((line) => line.trim() !== '');
   if (lines.length === 0) throw new SecretFault('is empty');
   if (lines.length > 1) throw new SecretFault('has more than one line: keep only the passphrase');
-  if (/[^\P{Cc}\t]|\ufeff/u.test(lines[0])) {
+  if (/[^\P{Cc}\t\r\n]|\ufeff/u.test(text)) {
     throw new SecretFault('has a control character or a second byte-order mark: remove it');
   }
   return lines[0];

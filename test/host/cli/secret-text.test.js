@@ -102,6 +102,8 @@ test('an ambiguous passphrase file is refused with the cause', () => {
     ['\ufeff \r\n', /empty/],
     ['one\ntwo\n', /more than one line/],
     ['secret\x1a', /control character/],
+    ['secret\r\n\ufeff', /second byte-order mark/],
+    ['secret\n\f', /control character/],
     [Buffer.from('pässword', 'latin1'), /not valid UTF-8/],
     [utf16('secret'), /UTF-16/],
     [utf16('\ufeffsecret').subarray(0, -1), /not valid/],

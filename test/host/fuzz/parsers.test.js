@@ -187,7 +187,8 @@ function checkPassphraseFile(parse, { passphrase, end, encoding }, changes) {
   const bytes = edited(file, changes);
   const result = parsed(parse, bytes);
   if (result === undefined) return;
-  const lines = readings(bytes).map((text) => text.replace(/^\ufeff?[\r\n]*|[\r\n]*$/g, ''));
+  const blankLines = /^\ufeff?([^\S\ufeff]*[\r\n])?|[\r\n][^\S\ufeff]*$/g;
+  const lines = readings(bytes).map((text) => text.replace(blankLines, ''));
   assert.ok(lines.includes(result), 'the file was taken for a passphrase that it does not hold');
 }
 
