@@ -85,6 +85,9 @@ if (process.argv.includes('--ci')) {
   if (!existsSync(join(root, '..', 'shared', 'vectors'))) {
     leftOut.push('the full sets of published vectors, which are not in ../shared/vectors');
   }
+  if (!existsSync(join(root, 'test/oracles/node_modules/@ronomon/crypto-async'))) {
+    leftOut.push('the comparison with crypto-async, which needs a C++ compiler and Python');
+  }
   const engines = available.reverse().map(({ name, isa, env }) => ({
     title: `test/engine on ${name}, ${isa}`,
     args: ['test/engine/all.js'],

@@ -5,7 +5,14 @@ import ours from 'fleetcipher/compat/crypto-async';
 import { load } from '../oracles/index.js';
 import { range, seeded } from './bytes.js';
 
-export const { default: theirs } = await load('@ronomon/crypto-async');
+/** It is compiled as it installs, so outside CI it may be missing. */
+export const { default: theirs } = await load('@ronomon/crypto-async').catch((error) => {
+  if (process.env.CI) throw error;
+  return {};
+});
+
+/** The options of a test that calls it. */
+export const NEEDS_THEIRS = { skip: !theirs && 'crypto-async needs a C++ compiler and Python' };
 
 export const random = seeded('crypto-async');
 export const pick = (choices) => choices[random.below(choices.length)];

@@ -5,16 +5,22 @@ import { promisify } from 'node:util';
 import ours from 'fleetcipher/compat/crypto-async';
 import { allocShared } from 'fleetcipher/utils';
 import { assertBytes } from '../../support/bytes.js';
-import { assertAgrees, buffer, randomCall, theirs } from '../../support/crypto-async.js';
+import {
+  assertAgrees,
+  buffer,
+  NEEDS_THEIRS,
+  randomCall,
+  theirs,
+} from '../../support/crypto-async.js';
 
-test('agrees with the real package on random calls', async () => {
+test('agrees with the real package on random calls', NEEDS_THEIRS, async () => {
   for (let i = 0; i < 150; i++) {
     const { thrown, passed } = await assertAgrees(...randomCall(), i % 2);
     assert.equal(thrown ?? passed, undefined);
   }
 });
 
-test('counters carry as in OpenSSL', async () => {
+test('counters carry as in OpenSSL', NEEDS_THEIRS, async () => {
   for (const ones of [4, 8, 16]) {
     const [key, source] = [buffer(32), buffer(3000)];
     const iv = buffer(16).fill(0xff, 0, ones).fill(0xf9, 0, 1);
@@ -77,7 +83,7 @@ test('a forgery leaves no plaintext in the target', async () => {
   }
 });
 
-test('works in place on shared memory, and on data past 1 MiB', async () => {
+test('works in place on shared memory, and on data past 1 MiB', NEEDS_THEIRS, async () => {
   const [key, iv, data] = [buffer(32), buffer(12), buffer(2 ** 20 + 5)];
   const [name, tag, expectedTag] = ['chacha20-poly1305', buffer(16), buffer(16)];
   const expected = theirs.cipher(name, 1, key, iv, data, iv, expectedTag);

@@ -11,6 +11,7 @@ import { assertBytes, detachedBytes } from '../../support/bytes.js';
 import {
   assertAgrees,
   buffer,
+  NEEDS_THEIRS,
   pick,
   random,
   randomCall,
@@ -18,7 +19,7 @@ import {
 } from '../../support/crypto-async.js';
 import { turnsDuring } from '../../support/hashes.js';
 
-test('has the exports of the real package, by import and by require', () => {
+test('has the exports of the real package, by import and by require', NEEDS_THEIRS, () => {
   const required = createRequire(import.meta.url)('fleetcipher/compat/crypto-async');
   for (const [name, value] of Object.entries(theirs)) {
     for (const exports of [ours, named, required]) {
@@ -37,38 +38,46 @@ function spoil(arg) {
   return buffer(pick([0, arg.length, arg.length + 1, Math.max(0, arg.length - 5)]));
 }
 
-test('agrees with the real package on calls with one or two wrong arguments', async () => {
-  const seen = new Set();
-  for (let i = 0; i < 2500; i++) {
-    const [method, args] = randomCall();
-    if (args.some((arg) => arg.length > 5000)) continue;
-    for (let faults = 1 + random.below(2); faults > 0; faults--) {
-      const at = random.below(args.length);
-      args[at] = spoil(args[at]);
+test(
+  'agrees with the real package on calls with one or two wrong arguments',
+  NEEDS_THEIRS,
+  async () => {
+    const seen = new Set();
+    for (let i = 0; i < 2500; i++) {
+      const [method, args] = randomCall();
+      if (args.some((arg) => arg.length > 5000)) continue;
+      for (let faults = 1 + random.below(2); faults > 0; faults--) {
+        const at = random.below(args.length);
+        args[at] = spoil(args[at]);
+      }
+      const { thrown, passed } = await assertAgrees(method, args, i % 4 === 0);
+      seen.add(thrown ?? passed);
     }
-    const { thrown, passed } = await assertAgrees(method, args, i % 4 === 0);
-    seen.add(thrown ?? passed);
-  }
-  const elsewhere = ['E_ARGUMENTS', 'E_CALLBACK', 'E_BUFFER_LENGTH', 'E_CANCELLED', 'E_OOM'];
-  for (const [name, message] of Object.entries(theirs)) {
-    if (!name.startsWith('E_') || elsewhere.includes(name)) continue;
-    assert.ok(seen.has(`Error: ${message}`), `no call gave ${name}`);
-  }
-});
+    const elsewhere = ['E_ARGUMENTS', 'E_CALLBACK', 'E_BUFFER_LENGTH', 'E_CANCELLED', 'E_OOM'];
+    for (const [name, message] of Object.entries(theirs)) {
+      if (!name.startsWith('E_') || elsewhere.includes(name)) continue;
+      assert.ok(seen.has(`Error: ${message}`), `no call gave ${name}`);
+    }
+  },
+);
 
-test('agrees with the real package on callbacks and numbers of arguments', async () => {
-  for (let i = 0; i < 40; i++) {
-    const [method, args] = randomCall();
-    const { thrown } = await assertAgrees(method, [...args, pick([undefined, null, 1])]);
-    assert.equal(thrown, `Error: ${ours.E_CALLBACK}`);
-  }
-  for (const method of ['cipher', 'hash', 'hmac']) {
-    for (const count of [0, 1, 11, 12, 15, 18, 21]) {
-      const { thrown } = await assertAgrees(method, Array(count).fill(0));
-      assert.equal(thrown, `Error: ${ours.E_ARGUMENTS}`);
+test(
+  'agrees with the real package on callbacks and numbers of arguments',
+  NEEDS_THEIRS,
+  async () => {
+    for (let i = 0; i < 40; i++) {
+      const [method, args] = randomCall();
+      const { thrown } = await assertAgrees(method, [...args, pick([undefined, null, 1])]);
+      assert.equal(thrown, `Error: ${ours.E_CALLBACK}`);
     }
-  }
-});
+    for (const method of ['cipher', 'hash', 'hmac']) {
+      for (const count of [0, 1, 11, 12, 15, 18, 21]) {
+        const { thrown } = await assertAgrees(method, Array(count).fill(0));
+        assert.equal(thrown, `Error: ${ours.E_ARGUMENTS}`);
+      }
+    }
+  },
+);
 
 test("a hash of node:crypto's works in slices when there is a callback", async () => {
   const source = Buffer.alloc(2 ** 24, 1);
