@@ -49,3 +49,7 @@ export function bufferDetached(name = 'data'): CodedError {
 export function encryptedTwice(): CodedError {
   return codedError('ERR_CIPHER_ENCRYPT_TWICE', 'cannot encrypt() twice with same key + nonce');
 }
+
+export function outOfMemory(): CodedError {
+  return codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs');
+}

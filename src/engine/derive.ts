@@ -3,7 +3,7 @@
 
 import { backendFor } from '#select';
 import { EMPTY } from '../base/bytes.js';
-import { codedError } from '../base/errors.js';
+import { outOfMemory } from '../base/errors.js';
 import { KEY, WINDOW_ROOM, XOR } from '../base/frame.js';
 import type { Controls, PortableKdf } from '../portable/kdf.js';
 import { cross } from './bridge.js';
@@ -131,7 +131,7 @@ function watch({ controls, signal }: Derivation) {
   }
   function rethrow(error: unknown): never {
     if (isInCallback || !(error instanceof RangeError)) throw error;
-    throw codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs');
+    throw outOfMemory();
   }
   return { controls: { ...controls, onProgress }, rethrow };
 }

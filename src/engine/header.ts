@@ -1,7 +1,7 @@
 // The header of a frame, for the two engines that run the Rust core. It is `Header` in
 // `crates/core/src/frame.rs`.
 
-import { codedError } from '../base/errors.js';
+import { codedError, outOfMemory } from '../base/errors.js';
 import { KEY } from '../base/frame.js';
 import type { Kernel, Operation } from './operation.js';
 
@@ -31,6 +31,6 @@ export function readResult(header: DataView): number {
   if (status === 0) return header.getInt32(56, true);
   if (status === FORGED) return -1;
   throw status === OUT_OF_MEMORY
-    ? codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs')
+    ? outOfMemory()
     : codedError('ERR_INVALID_ARGUMENT', 'the engine refused the call');
 }

@@ -4,7 +4,7 @@
 // addon's. Only the bytes of `allocShared`, which cannot go away, are used where they lie.
 
 import { isShifted } from '../base/bytes.js';
-import { bufferDetached, codedError } from '../base/errors.js';
+import { bufferDetached, outOfMemory } from '../base/errors.js';
 import {
   DECRYPT,
   FINISH,
@@ -88,7 +88,7 @@ function load(slot: number, op: Operation, { chunkLength, counterEnd }: ChunkLay
     bytes.set(op.aad, WINDOW_AT + op.tagLength);
     const { input, output } = op;
     if (!loadAddon().load(slot, buffer, input, output, inPlace(op), chunkLength, counterEnd)) {
-      throw codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs');
+      throw outOfMemory();
     }
   } finally {
     bytes.fill(0, 0, WINDOW_AT + op.tagLength + op.aad.length);
