@@ -6,7 +6,8 @@ import type { Bytes } from './types.js';
 
 export function checkBytes(value: unknown, name: string): Uint8Array {
   if (!isBytes(value)) throw wrongType(name, 'Uint8Array', value);
-  if (value.length === 0) checkAttached(value, name);
+  // Not by `length`, which optimised code in Node 20 can still report after a transfer.
+  if (value[0] === undefined) checkAttached(value, name);
   return value;
 }
 

@@ -59,6 +59,11 @@ async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Prom
   function check(): void {
     if (!isCaptured && op.input.length !== givenInput) throw bufferDetached('data');
     if (op.output.length !== givenOutput) throw bufferDetached('output');
+    // Once it has seen a resizable buffer, optimised code in Node 20 can report the length that a
+    // transferred array used to have. An element tells the truth.
+    if (pool && !isCaptured && givenInput && op.input[0] === undefined)
+      throw bufferDetached('data');
+    if (pool && givenOutput && op.output[0] === undefined) throw bufferDetached('output');
     throwIfAborted(signal);
   }
 
