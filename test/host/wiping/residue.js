@@ -35,6 +35,11 @@ spyOn(globalThis, 'ArrayBuffer', (buffer) => buffer);
 spyOn(globalThis, 'SharedArrayBuffer', (buffer) => buffer);
 spyOn(WebAssembly, 'Instance', (instance) => instance.exports.memory);
 
+// Concurrent calls take turns by the clock, and the order of the turns decides which call's public
+// header stays in a frame. With a clock that always moves, every operation is a turn of its own.
+let now = 0;
+Date.now = () => (now += 10);
+
 /** A memory that grows detaches its old buffer. */
 const contentOf = (memory) => Buffer.from(memory.byteLength === 0 ? [] : (memory.buffer ?? memory));
 
