@@ -25,6 +25,9 @@
 
 /** @typedef {(Figure | Comparison) & { suite: string, engine: string, isa: string }} Result */
 
+/** @param {boolean} applies @param {number} floor @param {number} goal */
+export const target = (applies, floor, goal) => (applies ? { floor, goal } : {});
+
 /** @param {Figure | Comparison} result */
 export function missesFloor(result) {
   if (result.floor === undefined) return false;
@@ -40,11 +43,11 @@ export function speed(bytes, ns) {
 /** @param {Figure | Comparison} result */
 export function describe(result) {
   const goal = result.goal ? `, goal ${result.goal}` : '';
-  const target = result.floor ? `  floor ${result.floor}${goal}` : '';
+  const floor = result.floor ? `  floor ${result.floor}${goal}` : '';
   const body =
     'ratio' in result
       ? `${speed(result.bytes, result.ourNs).padStart(11)}  ${result.peer.padEnd(16)}` +
         `${speed(result.bytes, result.peerNs).padStart(11)}  ${result.ratio.toFixed(2).padStart(6)}x`
       : `${result.value.toFixed(1)} ${result.unit}`.padStart(11);
-  return `${result.name.padEnd(50)}${body}${target}${missesFloor(result) ? '  MISSED' : ''}`;
+  return `${result.name.padEnd(50)}${body}${floor}${missesFloor(result) ? '  MISSED' : ''}`;
 }

@@ -2,7 +2,7 @@
 
 import { fileURLToPath } from 'node:url';
 import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
-import { checkOptions, checkSignal } from './api/check.js';
+import { checkCallback, checkFlag, checkOptions, checkSignal } from './api/check.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
 import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
 import { cobblestoneDecryption, cobblestoneEncryption } from './formats/cobblestone.js';
@@ -86,12 +86,8 @@ function checkFileOptions<Options extends FileOptions>(
     const message = `"${misplaced}" expected nothing: it needs a ${key ? 'passphrase' : 'key'}`;
     throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
   }
-  if (overwrite != null && typeof overwrite !== 'boolean') {
-    throw wrongType('overwrite', 'boolean', overwrite);
-  }
-  if (onProgress != null && typeof onProgress !== 'function') {
-    throw wrongType('onProgress', 'function', onProgress);
-  }
+  checkFlag(overwrite, 'overwrite');
+  checkCallback(onProgress, 'onProgress');
   return checked;
 }
 

@@ -6,6 +6,7 @@ import * as aes from 'fleetcipher/aes';
 import * as ff1 from 'fleetcipher/ff1';
 import { equalsJoined, equalsStart, nodeCrypto, openssl } from '../openssl.js';
 import { load } from '../peers/index.js';
+import { target } from '../report.js';
 import { alternating, KiB, MiB, random, SIZES, sizeName } from '../workload.js';
 
 /** @typedef {import('../measure.js').Peer} Peer */
@@ -28,9 +29,6 @@ const doubleKey = random(64);
 const [opensslMajor, opensslMinor] = process.versions.openssl.split('.').map(Number);
 /** The floors differ between Node 20, which has OpenSSL 3.0, and later versions. */
 const isOldOpenssl = opensslMajor === 3 && opensslMinor === 0;
-
-/** @param {boolean} applies @param {number} floor @param {number} goal */
-const target = (applies, floor, goal) => (applies ? { floor, goal } : {});
 
 /** The rows in which each block of AES waits for the one before. */
 const SERIAL = /^((cbc|cfb) encrypt|cmac|aessiv|aeskw|FF1|BinaryFF1)/;

@@ -6,6 +6,7 @@ import * as chacha from 'fleetcipher/chacha';
 import * as salsa from 'fleetcipher/salsa';
 import { equalsJoined, equalsStart, nodeCrypto, openssl } from '../openssl.js';
 import { load } from '../peers/index.js';
+import { target } from '../report.js';
 import { alternating, KiB, MiB, random, SIZES, sizeName } from '../workload.js';
 
 /** @typedef {import('../measure.js').Peer} Peer */
@@ -64,9 +65,6 @@ function calls(cipher, isSealing) {
         stablelib: (nonce, input) => new Stable(key).open(nonce, input),
       };
 }
-
-/** @param {boolean} applies @param {number} floor @param {number} goal */
-const target = (applies, floor, goal) => (applies ? { floor, goal } : {});
 
 /** The floors for anything that noble has. @param {Context} context @param {number} size */
 function againstNoble({ engine }, size) {

@@ -72,8 +72,7 @@ export const library = (subpath) => import(`fleetcipher/${subpath}`);
 export const CIPHERS = [];
 
 for (const [subpath, name, shape, keyLength, nonceLength, unit = 1] of TABLE) {
-  const exported = (await library(subpath).catch(() => ({})))[name];
-  if (!exported) continue; // WIP
+  const exported = (await library(subpath))[name];
   const isAuthenticated = ['aead', 'box', 'wrap'].includes(shape);
   const create = SHAPES[shape](exported);
   CIPHERS.push({ name, keyLength, nonceLength, unit, isAuthenticated, create, exported });

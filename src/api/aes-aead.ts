@@ -19,8 +19,8 @@ import { CCM } from '../modes/ccm.js';
 import { GCM_HASHED_NONCE, XAES } from '../modes/gcm.js';
 import { siv } from '../modes/siv.js';
 import { AeadCipher, defineAead } from './aead.js';
-import { AES_KEY_LENGTHS, checkFlag, GCM_FORGED } from './aes-check.js';
-import { checkBytes, checkChoice, checkSized } from './check.js';
+import { AES_KEY_LENGTHS, GCM_FORGED } from './aes-check.js';
+import { checkBytes, checkChoice, checkFlag, checkSized } from './check.js';
 import type { AeadScheme } from './message.js';
 import type { Aead, AeadFactory, AeadOptions, KeyedAead } from './types.js';
 

@@ -18,12 +18,6 @@ export function checkBlock(block: unknown, name: string): Uint8Array {
   return checkSized(block, name, [16]);
 }
 
-/** An optional boolean. */
-export function checkFlag(value: unknown, name: string): boolean {
-  if (value != null && typeof value !== 'boolean') throw wrongType(name, 'boolean', value);
-  return value === true;
-}
-
 /** Bytes after a cipher's own arguments are meant as associated data, which must not be ignored. */
 export function refuseAad(rest: unknown[]): void {
   const aad = rest.find(isBytes);

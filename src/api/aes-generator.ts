@@ -1,5 +1,5 @@
 import { EMPTY } from '../base/bytes.js';
-import { codedError, destroyed, wrongValue } from '../base/errors.js';
+import { codedError, destroyed, overLimit, wrongValue } from '../base/errors.js';
 import { generate, update } from '../modes/ctr-drbg.js';
 import { checkBytes, checkInteger, checkSized } from './check.js';
 import type { Bytes, PRG } from './types.js';
@@ -32,8 +32,7 @@ export class AesGenerator implements PRG {
     const state = this.liveState();
     const additional = checkExtra(info, 'info', state);
     if (checkInteger(bytesLength, 'bytesLength') > MAX_BYTES) {
-      const message = `"bytesLength" expected at most ${MAX_BYTES}, got ${bytesLength}`;
-      throw codedError('ERR_LIMIT', message, RangeError);
+      throw overLimit('bytesLength', MAX_BYTES, bytesLength, RangeError);
     }
     if (++this.requests > MAX_REQUESTS) throw codedError('ERR_LIMIT', 'the generator needs a seed');
     const bytes = new Uint8Array(bytesLength);
@@ -58,7 +57,7 @@ function checkSeed(seed: unknown, state: Uint8Array): Uint8Array {
 }
 
 function checkExtra(value: unknown, name: string, { length }: Uint8Array): Uint8Array {
-  const bytes = value == null ? EMPTY : checkBytes(value, name);
+  const bytes = checkBytes(value ?? EMPTY, name);
   if (bytes.length > length) throw wrongValue(name, `at most ${length} bytes`, bytes.length);
   return bytes;
 }

@@ -1,17 +1,17 @@
 // The unauthenticated modes of AES: from a call to its job.
 
 import { addTo, copyOf, partOf } from '../base/block.js';
-import { equal } from '../base/bytes.js';
-import { codedError, wrongType, wrongValue } from '../base/errors.js';
+import { equal, wipe } from '../base/bytes.js';
+import { codedError, overLimit, wrongType, wrongValue } from '../base/errors.js';
 import { DECRYPT, ENCRYPT, FINISH, KEY, START, XOR } from '../base/frame.js';
 import { CTR } from '../engine/families/aes.js';
 import { type Algorithm, type Kernel, operation } from '../engine/operation.js';
 import { perform } from '../engine/perform.js';
 import { paddedTail, paddingLength, withTail } from '../modes/padded.js';
-import { counting, expandForward, wipe } from '../modes/parts.js';
+import { counting, expandForward } from '../modes/parts.js';
 import { XTS } from '../modes/xts.js';
-import { BAD_PADDING, checkAesKey, checkBlock, checkFlag } from './aes-check.js';
-import { outputFor } from './check.js';
+import { BAD_PADDING, checkAesKey, checkBlock } from './aes-check.js';
+import { checkFlag, outputFor } from './check.js';
 import { type Call, defineCipher, type Job } from './cipher.js';
 import { keystream } from './keystream.js';
 import type { CipherParams, Keystream } from './types.js';
@@ -106,9 +106,7 @@ const XTS_LIMIT = 2 ** 24;
 function prepareXts(call: Call): Job {
   const { key, data } = call;
   if (data.length < 16) throw wrongValue('data', 'at least 16 bytes', data.length);
-  if (data.length > XTS_LIMIT) {
-    throw codedError('ERR_LIMIT', `"data" expected at most ${XTS_LIMIT} bytes, got ${data.length}`);
-  }
+  if (data.length > XTS_LIMIT) throw overLimit('data', `${XTS_LIMIT} bytes`, data.length);
   if (call.isEncrypting) {
     const half = key.length / 2;
     const halves = [copyOf(key, 0, half), copyOf(key, half, half)] as const;

@@ -1,7 +1,7 @@
 // The ChaCha generator of libtomcrypt and noble. Its state is a key and a nonce, its output their
 // keystream, and a seed is XORed into the state, wrapping around.
 
-import { codedError, destroyed, wrongType, wrongValue } from '../base/errors.js';
+import { destroyed, overLimit, wrongType, wrongValue } from '../base/errors.js';
 import { CHACHA_STREAM } from '../engine/families/chacha.js';
 import { arxKeystream } from './arx.js';
 import { checkBytes, checkInteger } from './check.js';
@@ -57,8 +57,7 @@ export class ChaChaGenerator implements PRG {
     refuseExtra(info, 'info');
     const left = MAX_BYTES - this.position;
     if (checkInteger(bytesLength, 'bytesLength') > left) {
-      const message = `"bytesLength" expected at most the ${left} bytes left, got ${bytesLength}`;
-      throw codedError('ERR_LIMIT', message);
+      throw overLimit('bytesLength', `the ${left} bytes left`, bytesLength);
     }
     const bytes = new Uint8Array(bytesLength);
     this.position += bytesLength;

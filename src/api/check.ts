@@ -49,6 +49,21 @@ export function checkChoice(value: unknown, name: string, choices: readonly numb
   return value;
 }
 
+/** An optional boolean. */
+export function checkFlag(value: unknown, name: string): boolean {
+  if (value != null && typeof value !== 'boolean') throw wrongType(name, 'boolean', value);
+  return value === true;
+}
+
+/** An optional function. */
+export function checkCallback<Callback>(
+  value: Callback | null,
+  name: string,
+): Callback | undefined {
+  if (value != null && typeof value !== 'function') throw wrongType(name, 'function', value);
+  return value ?? undefined;
+}
+
 const NO_OPTIONS = {};
 
 /** An optional object that has none but the given properties. */

@@ -1,6 +1,6 @@
 // The one-shot and incremental shapes of a hash.
 
-import { codedError, destroyed, wrongType } from '../base/errors.js';
+import { alreadyDigested, destroyed, wrongType } from '../base/errors.js';
 import type { HashFunction } from '../engine/families/hash.js';
 import { begin, digest, type HashState } from '../engine/hashing.js';
 import { checkBytes, outputFor } from './check.js';
@@ -68,7 +68,7 @@ class Incremental implements Hasher {
 
   private open(): HashState {
     if (this.end === 'destroyed') throw destroyed('hash');
-    if (this.end) throw codedError('ERR_DESTROYED', 'digest() was already called');
+    if (this.end) throw alreadyDigested();
     return this.state;
   }
 }

@@ -1,19 +1,16 @@
 // HKDF (RFC 5869), written once over HMAC.
 
 import { EMPTY } from '../base/bytes.js';
-import { codedError, wrongValue } from '../base/errors.js';
+import { overLimit, wrongValue } from '../base/errors.js';
 import type { HashFunction } from '../engine/families/hash.js';
 import { digest } from '../engine/hashing.js';
 import { checkBytes, checkInteger } from './check.js';
 import type { Bytes } from './types.js';
 
-const optional = (value: unknown, name: string): Uint8Array =>
-  value == null ? EMPTY : checkBytes(value, name);
-
 /** Section 2.2. No salt is a salt of zeros, which is the same HMAC key as an empty one. */
 export function extract(hash: HashFunction, ikm: unknown, salt: unknown): Bytes {
   const prk = new Uint8Array(hash.outputLen);
-  return digest(hash, optional(salt, 'salt'), checkBytes(ikm, 'ikm'), prk);
+  return digest(hash, checkBytes(salt ?? EMPTY, 'salt'), checkBytes(ikm, 'ikm'), prk);
 }
 
 /** Section 2.3: `T(i) = HMAC(PRK, T(i - 1) | info | i)`, where `T(0)` is empty. */
@@ -21,12 +18,11 @@ export function expand(hash: HashFunction, prk: unknown, info: unknown, length: 
   const { outputLen } = hash;
   const key = checkBytes(prk, 'prk');
   if (key.length < outputLen) throw wrongValue('prk', `at least ${outputLen} bytes`, key.length);
-  const context = optional(info, 'info');
-  if (checkInteger(length, 'length') > 255 * outputLen) {
-    throw codedError('ERR_LIMIT', `"length" expected at most ${255 * outputLen}, got ${length}`);
-  }
+  const context = checkBytes(info ?? EMPTY, 'info');
+  const okmLength = checkInteger(length, 'length');
+  if (okmLength > 255 * outputLen) throw overLimit('length', 255 * outputLen, okmLength);
 
-  const okm = new Uint8Array(length as number);
+  const okm = new Uint8Array(okmLength);
   const message = new Uint8Array(outputLen + context.length + 1);
   message.set(context, outputLen);
   const t = new Uint8Array(outputLen);

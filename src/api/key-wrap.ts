@@ -2,7 +2,7 @@
 
 import { addTo } from '../base/block.js';
 import { EMPTY, equal, viewOf } from '../base/bytes.js';
-import { codedError, wrongValue } from '../base/errors.js';
+import { overLimit, wrongValue } from '../base/errors.js';
 import { DECRYPT, ENCRYPT, FINISH, KEY, VERIFY } from '../base/frame.js';
 import { type Mode, type Operation, operation } from '../engine/operation.js';
 import { unwrap, WRAP } from '../modes/key-wrap.js';
@@ -27,14 +27,10 @@ function unwrapping(mode: Mode, { key, data, output }: Call, shortest: number): 
 function prepareKw(call: Call): Job {
   const { length } = call.data;
   const initial = new Uint8Array(8).fill(0xa6);
-  if (!call.isEncrypting)
-    return {
-      op: unwrapping(
-        unwrap((a) => equal(a, initial)),
-        call,
-        24,
-      ),
-    };
+  if (!call.isEncrypting) {
+    const mode = unwrap((a) => equal(a, initial));
+    return { op: unwrapping(mode, call, 24) };
+  }
   if (length < 16 || length % 8) {
     throw wrongValue('data', 'a multiple of 8 bytes from 16 (aeskwp takes any length)', length);
   }
@@ -70,9 +66,7 @@ function prepareKwp(call: Call): Job {
   let { length } = data;
   if (call.isEncrypting) {
     if (length === 0) throw wrongValue('data', 'at least 1 byte', 0);
-    if (length >= 2 ** 32) {
-      throw codedError('ERR_LIMIT', `"data" expected under 2^32 bytes, got ${length}`);
-    }
+    if (length >= 2 ** 32) throw overLimit('data', '2^32 - 1 bytes', length);
     const result = outputFor(8 + 8 * Math.ceil(length / 8), output);
     return wrapping(key, initialFor(length), data, result);
   }

@@ -1,5 +1,5 @@
 import { isShifted } from '../base/bytes.js';
-import { codedError, destroyed, wrongValue } from '../base/errors.js';
+import { destroyed, overLimit, wrongValue } from '../base/errors.js';
 import { checkBytes, checkInteger, outputFor } from './check.js';
 import type { Keystream } from './types.js';
 
@@ -41,10 +41,7 @@ export function keystream(source: KeystreamSource): Keystream {
       let input = checkBytes(data, 'data');
       const { length } = input;
       const left = source.length - position;
-      if (length > left) {
-        const message = `"data" expected at most the ${left} bytes of keystream left, got ${length}`;
-        throw codedError('ERR_LIMIT', message);
-      }
+      if (length > left) throw overLimit('data', `the ${left} bytes of keystream left`, length);
       const result = outputFor(length, output);
       if (output != null && isShifted(input, result)) {
         result.set(input);
@@ -68,10 +65,7 @@ export function keystream(source: KeystreamSource): Keystream {
           ? byteOffset
           : BigInt(checkInteger(byteOffset, 'byteOffset'));
       if (target < 0) throw wrongValue('byteOffset', 'at least 0', target);
-      if (target > source.length) {
-        const message = `"byteOffset" expected at most ${source.length}, got ${target}`;
-        throw codedError('ERR_LIMIT', message);
-      }
+      if (target > source.length) throw overLimit('byteOffset', source.length, target);
       position = target;
     },
 

@@ -2,7 +2,7 @@
 
 import { BLOCK_BYTES } from '../base/block.js';
 import { EMPTY } from '../base/bytes.js';
-import { codedError, destroyed } from '../base/errors.js';
+import { alreadyDigested, destroyed } from '../base/errors.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../base/frame.js';
 import { type Algorithm, type Kernel, type Operation, operation } from '../engine/operation.js';
 import { perform } from '../engine/perform.js';
@@ -96,7 +96,7 @@ export class Mac implements IHash2 {
 
   protected checkOpen(): void {
     if (this.destroyed) throw destroyed('hash');
-    if (this.finished) throw codedError('ERR_DESTROYED', 'digest() was already called');
+    if (this.finished) throw alreadyDigested();
   }
 }
 

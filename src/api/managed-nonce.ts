@@ -1,6 +1,6 @@
 import { EMPTY } from '../base/bytes.js';
 import { wrongType } from '../base/errors.js';
-import { checkBytes, checkInteger, checkSized, outputFor } from './check.js';
+import { checkBytes, checkCallback, checkInteger, checkSized, outputFor } from './check.js';
 import { randomBytes } from './random.js';
 import type { Aead, AsyncCipher, AsyncOptions, Bytes, Cipher, MessageCipher } from './types.js';
 
@@ -44,8 +44,7 @@ export function managedNonce<Factory extends CipherWithNonce>(
   random?: ((length: number) => Uint8Array) | null,
 ): RemoveNonce<Factory> {
   if (typeof factory !== 'function') throw wrongType('cipher', 'function', factory);
-  const generate = random ?? randomBytes;
-  if (typeof generate !== 'function') throw wrongType('randomBytes', 'function', generate);
+  const generate = checkCallback(random, 'randomBytes') ?? randomBytes;
   const nonceLength = checkInteger(factory.nonceLength, 'cipher.nonceLength');
 
   // Not an arrow function, so that `new` works.

@@ -1,7 +1,7 @@
 // One message of an AEAD: from arguments to an operation, and from its outcome to a result.
 
 import { EMPTY } from '../base/bytes.js';
-import { type CodedError, codedError, wrongType } from '../base/errors.js';
+import { type CodedError, codedError, overLimit, wrongType } from '../base/errors.js';
 import { FINISH } from '../base/frame.js';
 import { performAsync } from '../engine/async.js';
 import { type Algorithm, type Operation, operation } from '../engine/operation.js';
@@ -72,9 +72,7 @@ export function withData(
   const length = op.input.length - (isSealing ? 0 : attached);
   if (length < 0) throw forgery(scheme);
   const limit = scheme.maxLength(op.nonce.length);
-  if (length > limit) {
-    throw codedError('ERR_LIMIT', `"data" expected at most ${limit} bytes, got ${length}`);
-  }
+  if (length > limit) throw overLimit('data', `${limit} bytes`, length);
   const place = (attached && scheme.outputFor) || outputFor;
   op.output = place(length + (isSealing ? attached : 0), output, isSealing);
   op.isOutputNew = output == null;

@@ -10,7 +10,7 @@ import {
   portablePbkdf2,
   portableScrypt,
 } from '../portable/kdf.js';
-import { checkBytes, checkChoice, checkInteger, checkSignal } from './check.js';
+import { checkBytes, checkCallback, checkChoice, checkInteger, checkSignal } from './check.js';
 import { checkHash } from './hash.js';
 import type {
   Argon2Options,
@@ -117,11 +117,7 @@ function checkMemory(
   const limitName = maxmem === MOST_MEMORY ? 'the limit' : '"maxmem"';
   checkLimit('the costs', neededBytes, maxmem, limitName);
   checkLimit('"dkLen"', controls.dkLen, maxmem, limitName);
-  const onProgress = options.onProgress ?? undefined;
-  if (onProgress !== undefined && typeof onProgress !== 'function') {
-    throw wrongType('onProgress', 'function', onProgress);
-  }
-  return { ...controls, maxmem, onProgress };
+  return { ...controls, maxmem, onProgress: checkCallback(options.onProgress, 'onProgress') };
 }
 
 function checkLimit(what: string, bytes: number, limit: number, limitName: string): void {

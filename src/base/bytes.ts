@@ -39,3 +39,8 @@ export function equal(a: Uint8Array, b: Uint8Array): boolean {
   for (let i = 0; i < a.length; i++) difference |= a[i] ^ b[i];
   return difference === 0;
 }
+
+/** For short arrays, where a loop is quicker than `fill`. */
+export function wipe(...secrets: Uint8Array[]): void {
+  for (const secret of secrets) for (let i = 0; i < secret.length; i++) secret[i] = 0;
+}

@@ -38,6 +38,20 @@ export function wrongValue(
   return codedError('ERR_INVALID_ARGUMENT', message, RangeError);
 }
 
+/** For a size or a cost past a stated limit. `Class` is noble's, where it has the same limit. */
+export function overLimit(
+  name: string,
+  limit: number | bigint | string,
+  got: number | bigint,
+  Class?: RangeErrorConstructor,
+): CodedError {
+  return codedError('ERR_LIMIT', `"${name}" expected at most ${limit}, got ${got}`, Class);
+}
+
+export function alreadyDigested(): CodedError {
+  return codedError('ERR_DESTROYED', 'digest() was already called');
+}
+
 export function destroyed(name: string): CodedError {
   return codedError('ERR_DESTROYED', `${name} was destroyed`);
 }

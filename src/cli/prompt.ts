@@ -65,7 +65,7 @@ async function* keyPresses(keyboard: ReadStream): AsyncGenerator<string, void> {
 }
 
 /** What Ctrl-C throws: in raw mode, the terminal sends no signal for it. */
-export class Interruption extends Error {
+class Interruption extends Error {
   readonly signal = 'SIGINT';
 }
 

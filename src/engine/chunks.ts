@@ -1,5 +1,5 @@
 // Many chunks of one AEAD at a time. On the native engine a job takes a whole batch of them through
-// `crates/core/src/chunks.rs`; elsewhere each is an ordinary operation.
+// `crates/core/src/chunks/mod.rs`; elsewhere each is an ordinary operation.
 
 import { pool } from '#native';
 import { KEY } from '../base/frame.js';

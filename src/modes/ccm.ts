@@ -1,11 +1,11 @@
 // CCM (SP 800-38C): CBC-MAC over the nonce, the associated data and the plaintext, and then CTR.
 
 import { addTo, copyOf } from '../base/block.js';
-import { equal } from '../base/bytes.js';
+import { equal, wipe } from '../base/bytes.js';
 import { FINISH } from '../base/frame.js';
 import { CBC_ENCRYPT } from '../engine/families/aes.js';
 import type { Mode, Operation } from '../engine/operation.js';
-import { counting, expandForward, summing, wipe } from './parts.js';
+import { counting, expandForward, summing } from './parts.js';
 
 /** Counter block 0 (appendix A.3). */
 function firstCounter(nonce: Uint8Array): Uint8Array {

@@ -1,8 +1,9 @@
 // CTR_DRBG without a derivation function (SP 800-90A, section 10.2.1). The state is Key and then V.
 
 import { addTo, copyOf, xorBytes } from '../base/block.js';
+import { wipe } from '../base/bytes.js';
 import { perform } from '../engine/perform.js';
-import { counting, freshKey, wipe } from './parts.js';
+import { counting, freshKey } from './parts.js';
 
 /** XORs `bytes` with the encryptions of the values that follow V, after skipping `skipped` of them. */
 function addKeystream(state: Uint8Array, skipped: number, bytes: Uint8Array): void {

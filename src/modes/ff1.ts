@@ -2,10 +2,11 @@
 // whose time depends on its operands. The AES under it does not.
 
 import { addTo, xorBytes } from '../base/block.js';
+import { wipe } from '../base/bytes.js';
 import { CBC_ENCRYPT } from '../engine/families/aes.js';
 import { perform } from '../engine/perform.js';
 import { type Digits, power, readNumber, toDigits, toNumber, writeNumber } from './numerals.js';
-import { encrypting, freshKey, type Keyed, summing, wipe } from './parts.js';
+import { encrypting, freshKey, type Keyed, summing } from './parts.js';
 
 /** Fills `s` with R and then CIPH(R xor j) for each later block j. */
 function extend(key: Keyed, r: Uint8Array, s: Uint8Array): void {

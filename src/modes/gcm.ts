@@ -1,10 +1,11 @@
 // The forms of GCM that derive something before the kernel runs.
 
 import { addTo, copyOf, double, xorBytes } from '../base/block.js';
+import { wipe } from '../base/bytes.js';
 import { KEY } from '../base/frame.js';
 import { GCM, GHASH } from '../engine/families/aes.js';
 import { type Mode, type Operation, operation } from '../engine/operation.js';
-import { encrypting, expandForward, freshKey, summing, wipe } from './parts.js';
+import { encrypting, expandForward, freshKey, summing } from './parts.js';
 
 /** The message of `op`, for the kernel. A spread would give it a shape of its own, and be slower. */
 function asGcm(op: Operation, key: Uint8Array, nonce: Uint8Array): Operation {

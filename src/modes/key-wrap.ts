@@ -2,11 +2,11 @@
 // the nonce, and the data is the 8-byte halves R[1] to R[n].
 
 import { copyOf, partOf } from '../base/block.js';
-import { EMPTY } from '../base/bytes.js';
+import { EMPTY, wipe } from '../base/bytes.js';
 import { DECRYPT, ENCRYPT } from '../base/frame.js';
 import { ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/families/aes.js';
 import type { Mode, Operation, Plan } from '../engine/operation.js';
-import { applying, encrypting, wipe } from './parts.js';
+import { applying, encrypting } from './parts.js';
 
 /** Unwrapping runs backwards, so it makes its own slices, too short for anyone to slice again. */
 const UNWRAP_SLICE_BYTES = 4096;

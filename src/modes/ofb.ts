@@ -1,10 +1,11 @@
 // OFB (SP 800-38A, section 6.4). Its keystream is the CBC encryption of zeros.
 
 import { copyOf } from '../base/block.js';
+import { wipe } from '../base/bytes.js';
 import { ENCRYPT } from '../base/frame.js';
 import { CBC_ENCRYPT } from '../engine/families/aes.js';
 import type { Mode } from '../engine/operation.js';
-import { applying, wipe } from './parts.js';
+import { applying } from './parts.js';
 
 const SLICE_BYTES = 16384;
 

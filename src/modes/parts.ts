@@ -60,8 +60,3 @@ export function summing(
 ): Operation {
   return applying(kernel, AUTHENTICATE, keyed, chain, input, EMPTY, tag);
 }
-
-/** For short arrays, where a loop is quicker than `fill`. */
-export function wipe(...secrets: Uint8Array[]): void {
-  for (const secret of secrets) for (let i = 0; i < secret.length; i++) secret[i] = 0;
-}

@@ -1,11 +1,11 @@
 // SIV (RFC 5297): the tag, made by S2V under the key's first half, is the counter for its second.
 
 import { copyOf, double, xorBytes } from '../base/block.js';
-import { equal } from '../base/bytes.js';
+import { equal, wipe } from '../base/bytes.js';
 import { FINISH } from '../base/frame.js';
 import { CBC_ENCRYPT, CMAC } from '../engine/families/aes.js';
 import type { Mode, Operation, Plan } from '../engine/operation.js';
-import { counting, freshKey, type Keyed, summing, wipe } from './parts.js';
+import { counting, freshKey, type Keyed, summing } from './parts.js';
 
 /** Section 2.4, with the plaintext as the last string. Writes the result to `v`. */
 function* s2v(

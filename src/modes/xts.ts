@@ -1,10 +1,11 @@
 // XTS (IEEE 1619, section 5), with ciphertext stealing for a last block that is not whole.
 
 import { copyOf, partOf } from '../base/block.js';
+import { wipe } from '../base/bytes.js';
 import { DECRYPT, ENCRYPT } from '../base/frame.js';
 import { XTS_DECRYPT, XTS_ENCRYPT } from '../engine/families/aes.js';
 import type { Mode } from '../engine/operation.js';
-import { applying, encrypting, freshKey, wipe } from './parts.js';
+import { applying, encrypting, freshKey } from './parts.js';
 
 export const XTS: Mode = {
   *plan({ key, nonce, input, output, steps }) {

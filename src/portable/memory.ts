@@ -17,3 +17,9 @@ export function wordsAt(at: number, length: number): Int32Array {
 export function doublesAt(at: number, length: number): Float64Array {
   return new Float64Array(buffer, at, length);
 }
+
+/** Little-endian, for a `value` of up to 2^53. */
+export function setUint64(at: number, value: number): void {
+  view.setUint32(at, value, true);
+  view.setUint32(at + 4, value / 2 ** 32, true);
+}

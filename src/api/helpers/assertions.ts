@@ -1,6 +1,6 @@
 // The argument checks that noble exports, for packages that call them.
 
-import { codedError, destroyed, wrongType, wrongValue } from '../../base/errors.js';
+import { alreadyDigested, destroyed, wrongType, wrongValue } from '../../base/errors.js';
 import { checkBytes, checkInteger, checkSized } from '../check.js';
 import type { Bytes } from '../types.js';
 
@@ -57,8 +57,7 @@ export function ahash(hash: IHash): void {
 export function aexists(instance: object, checkFinished = true): void {
   const state: { destroyed?: boolean; finished?: boolean } = instance;
   if (state.destroyed) throw destroyed('hash');
-  if (checkFinished && state.finished)
-    throw codedError('ERR_DESTROYED', 'digest() was already called');
+  if (checkFinished && state.finished) throw alreadyDigested();
 }
 
 /** Refuses an output that is too short for the digest of `instance`. */

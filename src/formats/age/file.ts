@@ -6,12 +6,12 @@
 //     header MAC = HMAC-SHA-256(HKDF-SHA-256(file key, no salt, "header"), header)
 //     payload key = HKDF-SHA-256(file key, nonce, "payload")
 
-import { checkInteger } from '../../api/check.js';
-import { clean, concatBytes } from '../../api/helpers/arrays.js';
+import { checkFlag, checkInteger } from '../../api/check.js';
+import { concatBytes } from '../../api/helpers/arrays.js';
 import { poly1305Scheme } from '../../api/poly1305-aead.js';
 import { randomBytes } from '../../api/random.js';
-import { EMPTY, equal } from '../../base/bytes.js';
-import { type CodedError, codedError, wrongType, wrongValue } from '../../base/errors.js';
+import { EMPTY, equal, wipe } from '../../base/bytes.js';
+import { type CodedError, codedError, overLimit, wrongValue } from '../../base/errors.js';
 import { chacha20poly1305 } from '../../chacha.js';
 import { CHACHA_POLY1305 } from '../../engine/families/chacha.js';
 import { hmac, sha256 } from '../../hash.js';
@@ -60,13 +60,12 @@ export function checkPassphrase(passphrase: unknown): Uint8Array {
 /** Copies the passphrase at once. */
 export function givenPassphrase(passphrase: unknown): PassphraseSource {
   const bytes = checkPassphrase(passphrase);
-  return Object.assign(async () => bytes, { wipe: () => clean(bytes) });
+  return Object.assign(async () => bytes, { wipe: () => wipe(bytes) });
 }
 
 function checkWorkFactor(value: unknown): number {
   if (Number.isInteger(value) && (value as number) > MAX_WORK_FACTOR) {
-    const message = `"workFactor" expected at most ${MAX_WORK_FACTOR}, got ${value}`;
-    throw codedError('ERR_LIMIT', message, RangeError);
+    throw overLimit('workFactor', MAX_WORK_FACTOR, value as number, RangeError);
   }
   return checkInteger(value, 'workFactor', 1, MAX_WORK_FACTOR);
 }
@@ -84,7 +83,7 @@ async function deriveWrapKey(
   try {
     return await scryptAsync(passphrase, labelled, options);
   } finally {
-    clean(passphrase);
+    wipe(passphrase);
   }
 }
 
@@ -92,7 +91,7 @@ function wrap(wrapKey: Uint8Array, fileKey: Uint8Array): Uint8Array {
   try {
     return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).encrypt(fileKey);
   } finally {
-    clean(wrapKey);
+    wipe(wrapKey);
   }
 }
 
@@ -104,14 +103,14 @@ function unwrap(wrapKey: Uint8Array, body: Uint8Array): Uint8Array {
     const message = 'the passphrase does not match, or the header is damaged';
     throw codedError('ERR_AUTHENTICATION', message);
   } finally {
-    clean(wrapKey);
+    wipe(wrapKey);
   }
 }
 
 function headerMac(fileKey: Uint8Array, stanza: Stanza): Uint8Array {
   const key = hkdf(sha256, fileKey, EMPTY, ascii('header'), KEY_BYTES);
   const mac = hmac(sha256, key, macInput(stanza));
-  clean(key);
+  wipe(key);
   return mac;
 }
 
@@ -143,7 +142,7 @@ export function ageEncryption(
   armor: unknown,
 ): Conversion {
   const workFactor = checkWorkFactor(chosenWorkFactor ?? DEFAULT_WORK_FACTOR);
-  if (armor != null && typeof armor !== 'boolean') throw wrongType('armor', 'boolean', armor);
+  const isArmored = checkFlag(armor, 'armor');
 
   return async (source, sink, signal) => {
     const salt = randomBytes(SALT_BYTES);
@@ -153,16 +152,16 @@ export function ageEncryption(
     const header = headerBytes(stanza, headerMac(fileKey, stanza));
     const nonce = randomBytes(FILE_NONCE_BYTES);
     const payload = payloadFor(fileKey, nonce, header);
-    clean(fileKey);
+    wipe(fileKey);
 
     async function write(binary: Sink): Promise<void> {
       await binary(concatBytes(header, nonce));
       await sealPayload(payload, source, binary);
     }
     try {
-      await (armor ? withArmor(sink, write) : write(sink));
+      await (isArmored ? withArmor(sink, write) : write(sink));
     } finally {
-      clean(payload.cipher.key);
+      wipe(payload.cipher.key);
     }
   };
 }
@@ -184,12 +183,12 @@ export function ageDecryption(passphrase: PassphraseSource, maxWorkFactor: unkno
     const fileKey = unwrap(await deriveWrapKey(passphrase, stanza, signal), stanza.body);
     const payload = payloadFor(fileKey, nonce, headerBytes(stanza, mac));
     const isAuthentic = equal(headerMac(fileKey, stanza), mac);
-    clean(fileKey);
+    wipe(fileKey);
     try {
       if (!isAuthentic) throw codedError('ERR_AUTHENTICATION', 'the header is damaged: bad MAC');
       await openPayload(payload, input.read, sink);
     } finally {
-      clean(payload.cipher.key);
+      wipe(payload.cipher.key);
     }
   };
   return (...args) => convert(...args).finally(passphrase.wipe);

@@ -3,7 +3,7 @@
 import { ABSORB, DECRYPT, ENCRYPT, KEY_AT, STATE_AT } from '../../base/frame.js';
 import { PLANES, stateWords } from '../aes/planes.js';
 import type { PortableCipher } from '../driver.js';
-import { bytes, doublesAt, view } from '../memory.js';
+import { bytes, doublesAt, setUint64 } from '../memory.js';
 import { addText, clearText, exchangeText, readText, sumBlocks } from './lane.js';
 import {
   DEGREE,
@@ -80,11 +80,6 @@ function feed(variant: Variant, step: number, at: number, length: number): void 
     readText(first, secondAt(variant.inputs, first, part));
     addText(1);
   });
-}
-
-function setUint64(at: number, value: number): void {
-  view.setUint32(at, value, true);
-  view.setUint32(at + 4, value / 2 ** 32, true);
 }
 
 /** The updates of Finalize on one lane. They take in two numbers, by way of the block at `at`. */

@@ -1,6 +1,7 @@
 // Update, on the state that `lane.ts` lays out.
 
-import { PLANES, rotateRight, stateWords, subBytes } from '../aes/planes.js';
+import { PLANES, rotateRight, stateWords } from '../aes/planes.js';
+import { subBytes } from '../aes/sbox.js';
 import { PAIR } from './lane.js';
 import { STATE, TEXT } from './memory.js';
 

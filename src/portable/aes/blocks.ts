@@ -2,7 +2,8 @@
 // a time while there are that many, and then two.
 
 import { mixNarrow, packNarrow, SHIFT, shiftNarrow, UNSHIFT, unpackNarrow } from './narrow.js';
-import { PLANES, rotateRight, stateWords, subBytes } from './planes.js';
+import { PLANES, rotateRight, stateWords } from './planes.js';
+import { subBytes } from './sbox.js';
 import { expandWide } from './schedule.js';
 import { NARROW_KEYS, NO_KEY, ROUNDS, SPARE_PLANES, ZEROS } from './state.js';
 import { mixWide, packWide, shiftAndAdd, unpackWide } from './wide.js';

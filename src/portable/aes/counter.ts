@@ -9,7 +9,7 @@ import { stateWords } from './planes.js';
 import { BATCH_AT, BATCH_BYTES, CHAIN_AT, copyBlock, SETTING, xorInto } from './state.js';
 
 /** The whole block counts, big-endian. */
-export const COUNT_WHOLE = 0;
+const COUNT_WHOLE = 0;
 /** The last 32 bits count, big-endian, and wrap: GCM. */
 export const COUNT_LAST_WORD = 1;
 /** The first 32 bits count, little-endian, and wrap: GCM-SIV. */

@@ -1,7 +1,8 @@
 // The key schedule of FIPS 197, section 5.2, on little-endian words.
 
 import { view } from '../memory.js';
-import { PLANES, rotateRight, stateWords, subBytes, transpose } from './planes.js';
+import { PLANES, rotateRight, stateWords, transpose } from './planes.js';
+import { subBytes } from './sbox.js';
 import { HAS_WIDE_KEYS, NARROW_KEYS, ROUNDS, WIDE_KEYS } from './state.js';
 
 const words = /* @__PURE__ */ stateWords();

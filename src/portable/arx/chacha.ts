@@ -2,7 +2,7 @@
 
 import { STATE_AT } from '../../base/frame.js';
 import type { PortableCipher } from '../driver.js';
-import { doublesAt, view } from '../memory.js';
+import { doublesAt, setUint64 } from '../memory.js';
 import * as poly1305 from '../poly1305.js';
 import {
   type Core,
@@ -102,10 +102,8 @@ export const chachaPoly1305: PortableCipher = {
     authenticate(at, length);
   },
   finish(at) {
-    for (let i = 0; i < 2; i++) {
-      view.setUint32(at + 8 * i, lengths[i], true);
-      view.setUint32(at + 8 * i + 4, lengths[i] / 2 ** 32, true);
-    }
+    setUint64(at, lengths[0]);
+    setUint64(at + 8, lengths[1]);
     poly1305.update(at, 16, true);
     poly1305.finish(at);
   },
