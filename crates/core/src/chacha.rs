@@ -38,15 +38,18 @@ impl Core for ChaCha {
     ];
 
     #[inline(always)]
-    fn quarter_round<S: Words>(isa: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
-        let a = isa.add(a, b);
-        let d = isa.rotate::<16, 16>(isa.xor(d, a));
-        let c = isa.add(c, d);
-        let b = isa.rotate::<12, 20>(isa.xor(b, c));
-        let a = isa.add(a, b);
-        let d = isa.rotate::<8, 24>(isa.xor(d, a));
-        let c = isa.add(c, d);
-        let b = isa.rotate::<7, 25>(isa.xor(b, c));
+    fn line<S: Words, const LINE: usize>(isa: S, words: [S::Vector; 4]) -> [S::Vector; 4] {
+        let [mut a, mut b, mut c, mut d] = words;
+        match LINE {
+            0 | 2 => a = isa.add(a, b),
+            _ => c = isa.add(c, d),
+        }
+        match LINE {
+            0 => d = isa.pin(isa.rotate::<16, 16>(isa.xor(d, a))),
+            1 => b = isa.pin(isa.rotate::<12, 20>(isa.xor(b, c))),
+            2 => d = isa.pin(isa.rotate::<8, 24>(isa.xor(d, a))),
+            _ => b = isa.pin(isa.rotate::<7, 25>(isa.xor(b, c))),
+        }
         [a, b, c, d]
     }
 

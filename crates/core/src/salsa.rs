@@ -37,11 +37,14 @@ impl Core for Salsa {
     ];
 
     #[inline(always)]
-    fn quarter_round<S: Words>(isa: S, [a, b, c, d]: [S::Vector; 4]) -> [S::Vector; 4] {
-        let b = isa.xor(b, isa.rotate::<7, 25>(isa.add(a, d)));
-        let c = isa.xor(c, isa.rotate::<9, 23>(isa.add(b, a)));
-        let d = isa.xor(d, isa.rotate::<13, 19>(isa.add(c, b)));
-        let a = isa.xor(a, isa.rotate::<18, 14>(isa.add(d, c)));
+    fn line<S: Words, const LINE: usize>(isa: S, words: [S::Vector; 4]) -> [S::Vector; 4] {
+        let [mut a, mut b, mut c, mut d] = words;
+        match LINE {
+            0 => b = isa.pin(isa.xor(b, isa.rotate::<7, 25>(isa.add(a, d)))),
+            1 => c = isa.pin(isa.xor(c, isa.rotate::<9, 23>(isa.add(b, a)))),
+            2 => d = isa.pin(isa.xor(d, isa.rotate::<13, 19>(isa.add(c, b)))),
+            _ => a = isa.pin(isa.xor(a, isa.rotate::<18, 14>(isa.add(d, c)))),
+        }
         [a, b, c, d]
     }
 

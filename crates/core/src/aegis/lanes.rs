@@ -19,7 +19,7 @@ pub const MAX_DEGREE: usize = 4;
 pub type Matrix = [[Block; MAX_DEGREE]; 8];
 
 /// Data that is gone through several times goes in pieces of this size, which stay in the cache.
-const PIECE_BYTES: usize = 4096;
+const PIECE_BYTES: usize = 1024;
 
 pub struct Lanes<'a, V> {
     cpu: Cpu,

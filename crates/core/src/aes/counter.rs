@@ -20,6 +20,9 @@ pub enum Kind {
     First32 = 2,
 }
 
+/// The bits that count in the two kinds that are not `Whole`.
+pub const LOW_WORD: u128 = u32::MAX as u128;
+
 pub const UNCHANGED: Block = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 pub const REVERSED: Block = [15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0];
 
@@ -46,9 +49,14 @@ impl Counter {
     }
 
     /// The counter blocks for `length` bytes, a whole number of batches, which it then skips.
+    /// `counting` has the bits that count. A loop is shorter if that is a constant.
     #[inline(always)]
-    pub fn take<S: Blocks, const N: usize>(&mut self, isa: S, length: usize) -> Batches<S, N> {
-        let counting = if self.kind == Kind::Whole as u64 { u128::MAX } else { u32::MAX.into() };
+    pub fn take<S: Blocks, const N: usize>(
+        &mut self,
+        isa: S,
+        length: usize,
+        counting: u128,
+    ) -> Batches<S, N> {
         let order =
             isa.constant(if self.kind == Kind::First32 as u64 { &UNCHANGED } else { &REVERSED });
         let number = u128::from_le_bytes(self.number);
@@ -119,7 +127,8 @@ impl<S: Blocks, const N: usize> Batches<S, N> {
 impl Parallel for &mut Counter {
     #[inline(always)]
     fn run<S: Blocks, const N: usize>(&mut self, isa: S, aes: &impl Aes<S, N>, mut data: Data) {
-        let mut counters = self.take(isa, data.len());
+        let counting = if self.kind == Kind::Whole as u64 { u128::MAX } else { LOW_WORD };
+        let mut counters = self.take(isa, data.len(), counting);
         while let Some(mut batch) = data.take(N * S::BYTES) {
             xor_batch(isa, &mut batch, aes.apply(counters.next()));
         }

@@ -2,7 +2,7 @@
 
 use super::backend::BATCH;
 use super::backend::hardware::Hardware;
-use super::counter::{Counter, Kind};
+use super::counter::{Counter, Kind, LOW_WORD};
 use super::modes::nonce;
 use super::parallel::{take_batches, xor_batch};
 use super::planes::eight;
@@ -93,8 +93,8 @@ impl HashedCtr {
     #[inline(always)]
     fn interleave<S: AesRounds + Carryless>(&mut self, isa: S, mut data: Data, mut hashed: Input) {
         self.lengths[1] = self.lengths[1].wrapping_add(hashed.len() as u64);
-        let aes = Hardware::<S, false> { isa, keys: &self.keys };
-        let mut counters = self.counter.take::<S, BATCH>(isa, data.len());
+        let aes = Hardware::<S, false>::new(isa, &self.keys);
+        let mut counters = self.counter.take::<S, BATCH>(isa, data.len(), LOW_WORD);
         let mut hash = Batch::new(isa, &mut self.hash);
         let size = batch_bytes(isa);
         while let (Some(mut batch), Some(hashed)) = (data.take(size), hashed.take(size)) {

@@ -21,8 +21,8 @@ fn carries<C: Core>(matrix: &Matrix, blocks: usize) -> bool {
 }
 
 /// Applies `S::LANES` blocks of keystream to as many of `data`. Each block has a lane to itself,
-/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called
-/// in each double round.
+/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called three
+/// times in each double round.
 #[inline(always)]
 pub fn xor_wide<C: Core, S: Words>(
     isa: S,
@@ -47,9 +47,13 @@ pub fn xor_wide<C: Core, S: Words>(
 
     let mut x = input;
     for _ in 0..double_rounds {
-        round::<C, S, 0>(isa, &mut x);
+        two_quarters::<C, S, 0, 0>(isa, &mut x);
         beside();
-        round::<C, S, 1>(isa, &mut x);
+        two_quarters::<C, S, 0, 2>(isa, &mut x);
+        beside();
+        two_quarters::<C, S, 1, 0>(isa, &mut x);
+        beside();
+        two_quarters::<C, S, 1, 2>(isa, &mut x);
     }
 
     for word in 0..16 {
@@ -70,19 +74,40 @@ pub fn xor_wide<C: Core, S: Words>(
     }
 }
 
+/// Quarter rounds `FIRST` and `FIRST + 1` of a round, a line of each in turn.
+///
+/// A quarter round is one chain of dependent instructions, and one after another they overlap only
+/// as far as the processor looks ahead. All four at once spill more registers, and are no faster.
 #[inline(always)]
-fn round<C: Core, S: Words, const ROUND: usize>(isa: S, x: &mut [S::Vector; 16]) {
-    // Not a loop: the indexes must be constants before the optimiser decides what to unroll.
-    let [first, second, third, fourth] = const { C::QUARTERS[ROUND] };
-    quarter::<C, S>(isa, x, first);
-    quarter::<C, S>(isa, x, second);
-    quarter::<C, S>(isa, x, third);
-    quarter::<C, S>(isa, x, fourth);
+fn two_quarters<C: Core, S: Words, const ROUND: usize, const FIRST: usize>(
+    isa: S,
+    x: &mut [S::Vector; 16],
+) {
+    // The indexes must be constants before the optimiser decides what to unroll.
+    let [a, b, c, d] = const { C::QUARTERS[ROUND][FIRST] };
+    let [e, f, g, h] = const { C::QUARTERS[ROUND][FIRST + 1] };
+    [[x[a], x[b], x[c], x[d]], [x[e], x[f], x[g], x[h]]] =
+        quarter_rounds::<C, S, 2>(isa, [[x[a], x[b], x[c], x[d]], [x[e], x[f], x[g], x[h]]]);
 }
 
 #[inline(always)]
-fn quarter<C: Core, S: Words>(isa: S, x: &mut [S::Vector; 16], [a, b, c, d]: [usize; 4]) {
-    [x[a], x[b], x[c], x[d]] = C::quarter_round(isa, [x[a], x[b], x[c], x[d]]);
+fn quarter_rounds<C: Core, S: Words, const N: usize>(
+    isa: S,
+    quarters: [[S::Vector; 4]; N],
+) -> [[S::Vector; 4]; N] {
+    let quarters = lines::<C, S, N, 1>(isa, lines::<C, S, N, 0>(isa, quarters));
+    lines::<C, S, N, 3>(isa, lines::<C, S, N, 2>(isa, quarters))
+}
+
+#[inline(always)]
+fn lines<C: Core, S: Words, const N: usize, const LINE: usize>(
+    isa: S,
+    mut quarters: [[S::Vector; 4]; N],
+) -> [[S::Vector; 4]; N] {
+    for i in 0..N {
+        quarters[i] = C::line::<S, LINE>(isa, quarters[i]);
+    }
+    quarters
 }
 
 /// Returns `SETS * S::LANES / 4` blocks of keystream. Each block has a quad of four vectors to
@@ -111,11 +136,13 @@ pub fn fill_narrow<C: Core, S: Words, const SETS: usize>(
 
     let mut x = input;
     for _ in 0..double_rounds {
+        x = quarter_rounds::<C, S, SETS>(isa, x);
         for set in 0..SETS {
-            x[set] = C::realign(isa, C::quarter_round(isa, x[set]), 0);
+            x[set] = C::realign(isa, x[set], 0);
         }
+        x = quarter_rounds::<C, S, SETS>(isa, x);
         for set in 0..SETS {
-            x[set] = C::realign(isa, C::quarter_round(isa, x[set]), 1);
+            x[set] = C::realign(isa, x[set], 1);
         }
     }
 

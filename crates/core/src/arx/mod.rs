@@ -27,7 +27,8 @@ pub trait Core: Copy + 'static {
     /// The words of the four quarter rounds of the first round, and those of the second.
     const QUARTERS: [[[usize; 4]; 4]; 2];
 
-    fn quarter_round<S: Words>(isa: S, words: [S::Vector; 4]) -> [S::Vector; 4];
+    /// One of the four lines of the quarter round. It pins its last result.
+    fn line<S: Words, const LINE: usize>(isa: S, words: [S::Vector; 4]) -> [S::Vector; 4];
 
     /// Vector `i` of `lanes` has word `i` of each quarter round of the first round, in the order of
     /// `QUARTERS`. Rearranges them for the second round or, after that, for the first again.

@@ -75,15 +75,23 @@ fn stitched<C: Core>(
         || {
             let mut local = *mac;
             while let Some(batch) = part.take(BATCH_BYTES)
-                && let Some(mut blocks) = ciphertext.take(BATCH_BYTES)
+                && let Some(blocks) = ciphertext.take(BATCH_BYTES)
             {
-                // 32 blocks: two now, and three beside each of the ten double rounds.
-                local.update_inline::<2>(&mut blocks);
+                // Three blocks go beside each double round, and the rest before them. The mask does
+                // nothing but spare a bounds check.
+                let mut at = 0;
+                while at < BATCH_BYTES - 16 * 3 * stream.double_rounds() as usize {
+                    local.update_block(blocks.read(at));
+                    at += 16;
+                }
                 stream.xor_batch::<C, _>(
                     isa,
                     batch,
                     #[inline(always)]
-                    || local.update_inline::<3>(&mut blocks),
+                    || {
+                        local.update_block(blocks.read(at & (BATCH_BYTES - 16)));
+                        at += 16;
+                    },
                 );
             }
             *mac = local;

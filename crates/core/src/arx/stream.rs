@@ -76,7 +76,7 @@ impl Stream {
     fn subkey<C: Core>(&mut self, cpu: Cpu, input: [u32; 4]) -> [u32; 8] {
         self.arrange::<C>(self.key, input);
         let block: Matrix = with_widest!(cpu, |isa| {
-            let [rows] = fill_narrow::<C, _, 1>(isa, &self.matrix, self.rounds());
+            let [rows] = fill_narrow::<C, _, 1>(isa, &self.matrix, self.double_rounds());
             Input::new(bytemuck::bytes_of(&rows)).read(0)
         });
         let mut subkey = [0; 8];
@@ -87,9 +87,9 @@ impl Stream {
         subkey
     }
 
-    /// The double rounds, bounded so that no state can make a call run long.
+    /// Bounded, so that no state can make a call run long.
     #[inline(always)]
-    fn rounds(&self) -> u32 {
+    pub fn double_rounds(&self) -> u32 {
         self.double_rounds.min(10)
     }
 
@@ -114,7 +114,7 @@ impl Stream {
     /// Applies one batch of keystream, when none is unused. See [`xor_wide`].
     #[inline(always)]
     pub fn xor_batch<C: Core, S: Words>(&mut self, isa: S, batch: Data, beside: impl FnMut()) {
-        xor_wide::<C, S>(isa, &self.matrix, self.rounds(), batch, beside);
+        xor_wide::<C, S>(isa, &self.matrix, self.double_rounds(), batch, beside);
         advance::<C>(&mut self.matrix, S::LANES);
     }
 
@@ -139,7 +139,7 @@ impl Stream {
     /// refills the spare bytes.
     #[inline(always)]
     fn make_more<C: Core, S: Words>(&mut self, isa: S, data: &mut Data, ahead: usize) {
-        let double_rounds = self.rounds();
+        let double_rounds = self.double_rounds();
         let batches = data.take_up_to(data.len() - data.len() % (64 * S::LANES));
         if !batches.is_empty() {
             xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, batches);
@@ -158,7 +158,7 @@ impl Stream {
 
     #[inline(always)]
     fn refill<C: Core, S: Words, const SETS: usize>(&mut self, isa: S) {
-        let keystream = fill_narrow::<C, S, SETS>(isa, &self.matrix, self.rounds());
+        let keystream = fill_narrow::<C, S, SETS>(isa, &self.matrix, self.double_rounds());
         let length = size_of_val(&keystream);
         Data::in_place(&mut self.spare).write(SPARE_BYTES - length, keystream);
         self.unused = length as u32;

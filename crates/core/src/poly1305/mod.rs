@@ -61,12 +61,11 @@ impl Poly1305 {
         }
     }
 
-    /// Takes in the first `BLOCKS` blocks of `message` and splits them off, with scalar code alone.
+    /// Takes in one block, with scalar code alone.
+    #[cfg(target_arch = "x86_64")]
     #[inline(always)]
-    pub fn update_inline<const BLOCKS: usize>(&mut self, message: &mut Input) {
-        if let Some(blocks) = message.take(16 * BLOCKS) {
-            self.h = scalar::blocks(self.h, self.r, blocks, 1);
-        }
+    pub fn update_block(&mut self, [low, high]: [u64; 2]) {
+        self.h = scalar::multiply(add(self.h, [low, high, 1]), self.r);
     }
 
     /// Takes in the whole blocks of `message`, and returns the rest.

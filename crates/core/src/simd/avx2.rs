@@ -1,5 +1,6 @@
 //! 256-bit x86 vectors.
 
+use super::pin::pin_256;
 use super::sse::rotation;
 use super::{Longs, Words, intrinsics, token};
 use crate::cpu::feature;
@@ -27,6 +28,7 @@ impl Words for Avx2 {
                 _ => _mm256_shuffle_epi32::<0b10_01_00_11>(a),
             }
         }
+        fn pin(self, a: __m256i) -> __m256i { pin_256(a) }
         fn transpose_words(self, rows: [__m256i; 4]) -> [__m256i; 4] {
             let [a, b, c, d] = rows;
             let (ab01, ab23) = (_mm256_unpacklo_epi32(a, b), _mm256_unpackhi_epi32(a, b));

@@ -1,5 +1,6 @@
 //! 512-bit x86 vectors.
 
+use super::pin::pin_512;
 use super::{Longs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::x86_64::*;
@@ -44,6 +45,7 @@ impl Words for Avx512 {
                 _ => _mm512_shuffle_epi32::<0b10_01_00_11>(a),
             }
         }
+        fn pin(self, a: __m512i) -> __m512i { pin_512(a) }
         fn transpose_words(self, rows: [__m512i; 4]) -> [__m512i; 4] {
             let [a, b, c, d] = rows;
             let (ab01, ab23) = (_mm512_unpacklo_epi32(a, b), _mm512_unpackhi_epi32(a, b));

@@ -20,6 +20,8 @@ mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
 #[cfg(target_arch = "x86_64")]
+mod pin;
+#[cfg(target_arch = "x86_64")]
 mod sse;
 #[cfg(target_arch = "x86_64")]
 pub use {avx2::Avx2, avx512::Avx512, avx512::Ifma, sse::Sse};
@@ -48,6 +50,17 @@ pub trait Token: Copy {
     fn vectorize<R>(self, work: impl FnOnce() -> R) -> R;
 }
 
+/// Has the calling function start its stack frame on a cache line. Otherwise its spilled vectors
+/// straddle two lines in some processes and not in others, which cost ChaCha 5 to 8%.
+#[inline(always)]
+fn align_stack() {
+    #[repr(align(64))]
+    struct CacheLine(#[allow(dead_code)] core::mem::MaybeUninit<u8>);
+    if cfg!(target_arch = "x86_64") {
+        core::hint::black_box(&CacheLine(core::mem::MaybeUninit::uninit()));
+    }
+}
+
 /// Declares a [`Token`], given its [`crate::cpu::feature`] bits and the compiler's names for them.
 macro_rules! token {
     ($(#[$doc:meta])* $name:ident, $features:expr, $enable:literal) => {
@@ -65,6 +78,7 @@ macro_rules! token {
             fn vectorize<R>(self, work: impl FnOnce() -> R) -> R {
                 #[target_feature(enable = $enable)]
                 unsafe fn enabled<R>(work: impl FnOnce() -> R) -> R {
+                    $crate::simd::align_stack();
                     work()
                 }
                 // SAFETY: `self` proves that detection found these features.
@@ -107,6 +121,12 @@ pub trait Words: Token {
     fn transpose_words(self, rows: [Self::Vector; 4]) -> [Self::Vector; 4];
     /// Reorders quads so that memory holds quad 0 of each of the four vectors, then quad 1, ...
     fn interleave_quads(self, rows: [Self::Vector; 4]) -> [Self::Vector; 4];
+
+    /// Returns `a`, and asks the compiler to compute pinned values in the order of their pins.
+    #[inline(always)]
+    fn pin(self, a: Self::Vector) -> Self::Vector {
+        a
+    }
 
     #[inline(always)]
     fn vector_from(self, word: impl Fn(usize) -> u32) -> Self::Vector {

@@ -6,11 +6,18 @@ use crate::aes::schedule::RoundKeys;
 use crate::simd::block::AesRounds;
 
 pub struct Hardware<'a, S, const INVERSE: bool> {
-    pub isa: S,
-    pub keys: &'a RoundKeys,
+    isa: S,
+    keys: &'a RoundKeys,
+    /// Read once, since the compiler must assume that writing the output changes `keys`.
+    rounds: usize,
 }
 
-impl<S: AesRounds, const INVERSE: bool> Hardware<'_, S, INVERSE> {
+impl<'a, S: AesRounds, const INVERSE: bool> Hardware<'a, S, INVERSE> {
+    #[inline(always)]
+    pub fn new(isa: S, keys: &'a RoundKeys) -> Self {
+        Self { isa, keys, rounds: keys.rounds() }
+    }
+
     /// The cipher, with a call to `between` after each of its first eight rounds. Work that is
     /// done there runs beside the rounds, on other parts of the processor.
     #[inline(always)]
@@ -19,7 +26,7 @@ impl<S: AesRounds, const INVERSE: bool> Hardware<'_, S, INVERSE> {
         mut state: [S::Vector; N],
         mut between: impl FnMut(usize, &mut [S::Vector; N]),
     ) -> [S::Vector; N] {
-        let (isa, rounds) = (self.isa, self.keys.rounds());
+        let (isa, rounds) = (self.isa, self.rounds);
         let first_key = isa.broadcast(self.keys.keys[0]);
         for block in &mut state {
             *block = isa.xor(*block, first_key);
@@ -65,12 +72,12 @@ impl<S: AesRounds, const INVERSE: bool, const N: usize> Aes<S, N> for Hardware<'
 impl<S: AesRounds> Backend for S {
     #[inline(always)]
     fn single<const INVERSE: bool>(self, keys: &RoundKeys) -> impl Aes<S, 1> {
-        Hardware::<S, INVERSE> { isa: self, keys }
+        Hardware::<S, INVERSE>::new(self, keys)
     }
 
     #[inline(always)]
     fn batched<const INVERSE: bool>(self, keys: &RoundKeys) -> impl Aes<S, BATCH> {
-        Hardware::<S, INVERSE> { isa: self, keys }
+        Hardware::<S, INVERSE>::new(self, keys)
     }
 
     /// ShiftRows changes nothing when the columns are equal.

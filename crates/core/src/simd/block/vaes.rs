@@ -3,9 +3,9 @@
 use super::x86::aes_instructions;
 use super::{AesRounds, Block, Blocks, Carryless};
 use crate::cpu::feature::{AES, AVX2, AVX512, VAES};
+use crate::simd::pin::{pin_256, pin_512};
 use crate::simd::{intrinsics, token};
 use bytemuck::cast;
-use core::arch::asm;
 use core::arch::x86_64::*;
 
 token!(Vaes256, AES | AVX2 | VAES, "aes,pclmulqdq,vaes,vpclmulqdq,avx2,bmi2");
@@ -81,9 +81,9 @@ impl Blocks for Vaes512 {
 
 aes_instructions! {
     Vaes256, __m256i, _mm256_aesenc_epi128, _mm256_aesenclast_epi128,
-    _mm256_aesdec_epi128, _mm256_aesdeclast_epi128, _mm256_clmulepi64_epi128, ymm_reg, "avx"
+    _mm256_aesdec_epi128, _mm256_aesdeclast_epi128, _mm256_clmulepi64_epi128, pin_256
 }
 aes_instructions! {
     Vaes512, __m512i, _mm512_aesenc_epi128, _mm512_aesenclast_epi128,
-    _mm512_aesdec_epi128, _mm512_aesdeclast_epi128, _mm512_clmulepi64_epi128, zmm_reg, "avx512f"
+    _mm512_aesdec_epi128, _mm512_aesdeclast_epi128, _mm512_clmulepi64_epi128, pin_512
 }

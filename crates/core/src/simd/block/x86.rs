@@ -2,8 +2,8 @@
 
 use super::{AesRounds, Blocks, Carryless, Lookup};
 use crate::cpu::feature;
+use crate::simd::pin::pin_128;
 use crate::simd::{Sse, intrinsics, token};
-use core::arch::asm;
 use core::arch::x86_64::*;
 
 token!(AesNi, feature::AES, "aes,pclmulqdq,sse4.1");
@@ -50,7 +50,7 @@ impl Lookup for Sse {}
 /// The instructions are alike at every width, but for their names.
 macro_rules! aes_instructions {
     ($token:ident, $vector:ty, $enc:ident, $enclast:ident, $dec:ident, $declast:ident, $clmul:ident,
-        $register:ident, $register_feature:literal) => {
+        $pin:ident) => {
         impl AesRounds for $token {
             intrinsics! {
                 fn round(self, state: $vector, key: $vector) -> $vector { $enc(state, key) }
@@ -61,21 +61,7 @@ macro_rules! aes_instructions {
                 fn inverse_last_round(self, state: $vector, key: $vector) -> $vector {
                     $declast(state, key)
                 }
-                fn pin(self, a: $vector) -> $vector {
-                    #[inline]
-                    #[target_feature(enable = $register_feature)]
-                    unsafe fn pin(mut a: $vector) -> $vector {
-                        // SAFETY: the assembly is empty.
-                        unsafe {
-                            asm!(
-                                "/* {} */", inout($register) a,
-                                options(nomem, nostack, preserves_flags),
-                            )
-                        };
-                        a
-                    }
-                    pin(a)
-                }
+                fn pin(self, a: $vector) -> $vector { $pin(a) }
             }
         }
 
@@ -91,9 +77,9 @@ pub(super) use aes_instructions;
 
 aes_instructions! {
     AesNi, __m128i, _mm_aesenc_si128, _mm_aesenclast_si128,
-    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128, xmm_reg, "sse2"
+    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128, pin_128
 }
 aes_instructions! {
     AesAvx, __m128i, _mm_aesenc_si128, _mm_aesenclast_si128,
-    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128, xmm_reg, "sse2"
+    _mm_aesdec_si128, _mm_aesdeclast_si128, _mm_clmulepi64_si128, pin_128
 }
