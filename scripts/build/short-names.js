@@ -6,8 +6,8 @@ import { transform } from 'esbuild';
 /** Properties that only the library's own modules read or write, and only by name. */
 const PRIVATE = `
   algorithm steps option counterLow counterHigh isOutputNew
-  family portable tagFirst plan expand wasm frame views copyLimit
-  keyBytes stateBytes setKey absorb authenticate places counterAt nonceAt xorBlocks
+  family portable tagFirst plan expand wasm frame views copyLimit turnBytes run
+  keyBytes stateBytes setKey start absorb authenticate finish places counterAt nonceAt xorBlocks
   sealSteps openSteps params keyLengths nonceLengths maxLength optionNames forged outputFor`
   .trim()
   .split(/\s+/);

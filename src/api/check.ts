@@ -1,12 +1,12 @@
 // Argument checks. Each returns its argument, with the type that it has proved.
 
-import { EMPTY, isBytes, overlaps, viewOf } from '../base/bytes.js';
+import { EMPTY, isBytes, viewOf } from '../base/bytes.js';
 import { bufferDetached, wrongType, wrongValue } from '../base/errors.js';
 import type { Bytes } from './types.js';
 
 export function checkBytes(value: unknown, name: string): Uint8Array {
   if (!isBytes(value)) throw wrongType(name, 'Uint8Array', value);
-  // Not by `length`, which optimised code in Node 20 can still report after a transfer.
+  // Not by `length`: see `isIntact`.
   if (value[0] === undefined) checkAttached(value, name);
   return value;
 }
@@ -106,9 +106,18 @@ export function outputFor(length: number, output: unknown): Bytes {
   return (isExact ? bytes : viewOf(bytes, 0, length)) as Bytes;
 }
 
-/** Refuses an output that would overwrite `bytes`. */
+/**
+ * Refuses an output that would overwrite `bytes`. Comparing their buffers would add a tenth to a
+ * short call. So where their offsets meet, this flips a bit of the output, sees whether `bytes`
+ * changed, and flips it back. The outcome does not depend on the byte's value.
+ */
 export function checkApart(output: Uint8Array, bytes: Uint8Array, name: string): void {
-  if (overlaps(output, bytes)) {
-    throw wrongValue('output', `no overlap with "${name}"`, 'an overlap');
-  }
+  const shift = bytes.byteOffset - output.byteOffset;
+  const at = Math.max(0, shift);
+  if (at - shift >= bytes.length || at >= output.length) return;
+  const before = bytes[at - shift];
+  output[at] ^= 1;
+  const change = bytes[at - shift] ^ before;
+  output[at] ^= 1;
+  if (change) throw wrongValue('output', `no overlap with "${name}"`, 'an overlap');
 }

@@ -78,7 +78,7 @@ export function withData(
   op.isOutputNew = output == null;
   if (output != null) {
     checkApart(op.output, op.key, 'key');
-    if (isSealing) checkApart(op.output, op.aad, 'aad');
+    if (isSealing && op.aad.length) checkApart(op.output, op.aad, 'aad');
   }
   return op;
 }

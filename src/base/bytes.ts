@@ -8,7 +8,18 @@ export const IS_LITTLE_ENDIAN: boolean = /* @__PURE__ */ isLittleEndian();
 
 /** Whether `value` is a `Uint8Array`: a `Buffer` and one from another realm count. */
 export function isBytes(value: unknown): value is Uint8Array {
-  return ArrayBuffer.isView(value) && (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array';
+  return (
+    ArrayBuffer.isView(value) &&
+    (value instanceof Uint8Array || (value as Uint8Array)[Symbol.toStringTag] === 'Uint8Array')
+  );
+}
+
+/**
+ * Whether `bytes` still has `length`, and so was neither transferred nor resized. Once it has seen a
+ * resizable buffer, optimised code in Node 20 can report a length that is gone, but not an element.
+ */
+export function isIntact(bytes: Uint8Array, length: number): boolean {
+  return bytes.length === length && (length === 0 || bytes[0] !== undefined);
 }
 
 /** Whether two arrays have a byte of memory in common. */
@@ -25,7 +36,7 @@ export function overlaps(a: Uint8Array, b: Uint8Array): boolean {
 /** Whether two arrays overlap without starting at the same byte. */
 export function isShifted(a: Uint8Array, b: Uint8Array): boolean {
   // Offsets first: asking a short, fresh array for its buffer moves it off the heap.
-  return a !== b && a.byteOffset !== b.byteOffset && overlaps(a, b);
+  return a.byteOffset !== b.byteOffset && overlaps(a, b);
 }
 
 /** A plain `Uint8Array` over part of `bytes`, even if that is a `Buffer`. */

@@ -56,7 +56,7 @@ export function destroyed(name: string): CodedError {
   return codedError('ERR_DESTROYED', `${name} was destroyed`);
 }
 
-export function bufferDetached(name = 'data'): CodedError {
+export function bufferDetached(name: string): CodedError {
   return codedError('ERR_BUFFER_DETACHED', `"${name}" was detached or shrunk`, TypeError);
 }
 

@@ -1,7 +1,7 @@
 // What an asynchronous call promises: which arguments it captures, and when it writes the output.
 
 import { pool } from '#native';
-import { isShifted, overlaps } from '../base/bytes.js';
+import { isIntact, isShifted, overlaps } from '../base/bytes.js';
 import { bufferDetached } from '../base/errors.js';
 import { AUTHENTICATE, DECRYPT, FINISH, VERIFY, WRITES } from '../base/frame.js';
 import { capture } from './capture.js';
@@ -31,8 +31,9 @@ export async function performAsync(op: Operation, signal?: Signal): Promise<bool
   throwIfAborted(signal);
   const length = op.input.length + op.aad.length;
   if (pool && isNative(op) ? pool.isShort(op) : length <= INLINE_BYTES) return perform(op);
-  if (dataLength(op) > CAPTURE_BYTES || (pool && isShared(op.input)))
+  if (dataLength(op) > CAPTURE_BYTES || (pool && isShared(op.input))) {
     return inSteps(op, signal, false);
+  }
   if (capturedBytes > CAPTURED_LIMIT) return perform(op);
   capturedBytes += length;
   try {
@@ -47,50 +48,57 @@ function isOneJob(op: Operation): boolean {
   return isNative(op) && pool.fits(op);
 }
 
+/** Gives a check that throws once the caller has transferred or resized `bytes`. */
+function watch(bytes: Uint8Array, name: string): () => void {
+  const { length } = bytes;
+  return () => {
+    if (!isIntact(bytes, length)) throw bufferDetached(name);
+  };
+}
+
+/** Waits for its turn, unless its data `isCaptured`, which must then happen before it returns. */
 async function inSteps(op: Operation, signal: Signal, isCaptured: boolean): Promise<boolean> {
   const own = detached(op);
   const { steps, input, output, tag } = own;
   const copies = capture(own);
-  const inputLength = input.length;
-  const outputLength = output.length;
-  const givenInput = op.input.length;
-  const givenOutput = op.output.length;
+  const checkInput = watch(op.input, 'data');
+  const checkOutput = watch(op.output, 'output');
 
   function check(): void {
-    if (!isCaptured && op.input.length !== givenInput) throw bufferDetached('data');
-    if (op.output.length !== givenOutput) throw bufferDetached('output');
-    // Once it has seen a resizable buffer, optimised code in Node 20 can report the length that a
-    // transferred array used to have. An element tells the truth.
-    if (pool && !isCaptured && givenInput && op.input[0] === undefined)
-      throw bufferDetached('data');
-    if (pool && givenOutput && op.output[0] === undefined) throw bufferDetached('output');
+    if (!isCaptured) checkInput();
+    checkOutput();
     throwIfAborted(signal);
   }
 
   async function run(): Promise<boolean> {
     check();
-    const needsCare = !(pool && isOneJob(own));
+    const isSliced = !(pool && isOneJob(own));
     const isInPlace = pool && isShared(input) && isShared(output) && !isShifted(input, output);
+    if (pool && isSliced && !isInPlace && isNative(op)) own.steps = inOnePass(steps);
+
     // Nobody may see plaintext before its tag, and an abort must not spoil the input.
-    const isPrivate =
-      (isCaptured ||
-        (steps & (DECRYPT | VERIFY) && !isInPlace) ||
-        (signal && overlaps(input, output))) &&
-      !(op.isOutputNew && outputLength >= inputLength);
+    const mustHide =
+      isCaptured ||
+      (steps & (DECRYPT | VERIFY) && !isInPlace) ||
+      (signal && overlaps(input, output));
+    const isOutputHidden = op.isOutputNew && output.length >= input.length;
     /** Where the result is built. */
     const work =
-      needsCare && isPrivate ? new Uint8Array(Math.max(inputLength, outputLength)) : output;
-    if (pool && needsCare && !isInPlace && isNative(op)) own.steps = inOnePass(steps);
+      isSliced && mustHide && !isOutputHidden
+        ? new Uint8Array(Math.max(input.length, output.length))
+        : output;
     // Two passes over the data must see the same bytes.
     const isReadTwice = steps & WRITES && (op.algorithm.plan ? tag : own.steps & AUTHENTICATE);
-    let isOutputSpoilt: unknown = needsCare && work === output;
+    const movesInput = isCaptured || isShifted(input, work) || (isReadTwice && !isInPlace);
+
+    let isOutputSpoilt: unknown = isSliced && work === output;
     try {
-      if (needsCare && (isCaptured || isShifted(input, work) || (isReadTwice && !isInPlace))) {
-        own.input = work.subarray(0, inputLength);
+      own.output = work.subarray(0, output.length);
+      if (isSliced && movesInput) {
+        own.input = work.subarray(0, input.length);
         if (isCaptured) work.set(input);
         else await overwrite(work, input, check);
       }
-      own.output = work.subarray(0, outputLength);
       const isAuthentic = await performPaced(own, check, signal);
       // From here on, stopping would do more harm than finishing.
       signal = undefined;

@@ -27,6 +27,8 @@ export interface Backend {
   readonly views: [start: number, view: Uint8Array][];
   /** The most data and associated data that is worth copying into the frame. */
   readonly copyLimit: number;
+  /** How much of a long message an asynchronous call does between looks at the clock. */
+  readonly turnBytes: number;
   /**
    * Runs `op`, whose data is `length` bytes in the window, or else `op.input` itself. Wipes the key,
    * the nonce and, unless it is kept, the state. Returns the state's length, or -1 for a bad tag.
@@ -34,13 +36,14 @@ export interface Backend {
   run(op: Operation, length: number, direct: boolean): number;
 }
 
-const LONGEST_CACHED_VIEW = 2048;
+/** The length of `views`. It is made whole at once, since V8 makes an array with gaps a slow one. */
+export const CACHED_VIEWS = 2080;
 
 function view({ frame, views }: Backend, start: number, length: number): Uint8Array {
   const cached = views[length];
   if (cached?.[0] === start) return cached[1];
   const made = frame.subarray(start, start + length);
-  if (length <= LONGEST_CACHED_VIEW) views[length] = [start, made];
+  if (length < CACHED_VIEWS) views[length] = [start, made];
   return made;
 }
 
@@ -81,7 +84,8 @@ export function cross(backend: Backend, op: Operation, byAddress?: boolean): boo
   }
 }
 
-function keep(op: Operation, state: Uint8Array): void {
+/** Moves a state out of the frame, as `Operation` describes. */
+export function keep(op: Operation, state: Uint8Array): void {
   if (op.steps & (KEY | START)) op.key = state.slice();
   else op.key.set(state);
   state.fill(0);

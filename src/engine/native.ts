@@ -1,6 +1,6 @@
 import { FRAME_BYTES } from '../base/frame.js';
 import { allowedLevel, ISA_NAMES, loadAddon } from './addon.js';
-import type { Backend } from './bridge.js';
+import { type Backend, CACHED_VIEWS } from './bridge.js';
 import { readResult, writeHeader } from './header.js';
 
 export { pool } from './pool.js';
@@ -28,8 +28,9 @@ export function loadNative(): Backend {
     name: 'native',
     isa: ISA_NAMES[level],
     frame: new Uint8Array(buffer),
-    views: [],
+    views: Array(CACHED_VIEWS),
     copyLimit: COPY_LIMIT,
+    turnBytes: 16384,
     run(op, length, direct) {
       writeHeader(header, op, length, level);
       if (direct) run(buffer, op.input, op.output);

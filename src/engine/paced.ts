@@ -7,10 +7,8 @@ import type { Signal } from './signal.js';
 import { inSlices, unshift } from './slices.js';
 import { isTurnOver, pause } from './turns.js';
 
-/** The most work between looks at the clock. Key unwrapping relies on this much never being split. */
-const SLICE_BYTES = 16384;
-/** The js engine is many times slower at some modes, and at all of them until it is compiled. */
-const JS_SLICE_BYTES = 4096;
+/** Key unwrapping relies on this much never being split. */
+const UNSPLIT_BYTES = 16384;
 
 export function isNative({ algorithm }: Operation): boolean {
   return !algorithm.plan && backendFor(algorithm.family).name === 'native';
@@ -31,18 +29,14 @@ export async function performPaced(
   if (!isPooled && isTurnOver()) await pause();
   check();
   if (pool && isPooled && pool.fits(op)) return pool.perform(op, signal);
-  if (!algorithm.plan && op.input.length + op.aad.length <= SLICE_BYTES) return perform(op);
+  if (!algorithm.plan && op.input.length + op.aad.length <= UNSPLIT_BYTES) return perform(op);
 
   const long = detached(op);
   const plan = algorithm.plan
     ? algorithm.plan(unshift(long))
     : inSlices(
         long,
-        pool && isPooled
-          ? pool.sliceBytes(op)
-          : backendFor(algorithm.family).name === 'js'
-            ? JS_SLICE_BYTES
-            : SLICE_BYTES,
+        pool && isPooled ? pool.sliceBytes(op) : backendFor(algorithm.family).turnBytes,
       );
   try {
     let next = plan.next();

@@ -3,7 +3,7 @@
 // JavaScript can detach or shrink a buffer at any moment, so a job works on copies in a slot of the
 // addon's. Only the bytes of `allocShared`, which cannot go away, are used where they lie.
 
-import { isShifted } from '../base/bytes.js';
+import { EMPTY, isIntact, isShifted } from '../base/bytes.js';
 import { bufferDetached, outOfMemory } from '../base/errors.js';
 import {
   DECRYPT,
@@ -13,13 +13,13 @@ import {
   KEY,
   KEY_AT,
   NONCE_AT,
-  START,
   STATE_AT,
   WINDOW_AT,
   WINDOW_ROOM,
 } from '../base/frame.js';
 import { allowedLevel, loadAddon } from './addon.js';
 import { admitJob, admitLong } from './admission.js';
+import { keep } from './bridge.js';
 import { touchPages } from './copy.js';
 import { dispatch, withdraw } from './dispatch.js';
 import { readResult, writeHeader } from './header.js';
@@ -103,10 +103,7 @@ function unload(slot: number, op: Operation): number {
     const stateLength = readResult(header);
     if (stateLength < 0) return authentic;
     if (op.steps & FINISH) op.tag?.set(bytes.subarray(WINDOW_AT, WINDOW_AT + op.tagLength));
-    if (op.steps & KEEP) {
-      if (op.steps & (KEY | START)) op.key = new Uint8Array(stateLength);
-      op.key.set(bytes.subarray(STATE_AT, STATE_AT + stateLength));
-    }
+    if (op.steps & KEEP) keep(op, bytes.subarray(STATE_AT, STATE_AT + stateLength));
     return authentic;
   } finally {
     bytes.fill(0, 0, WINDOW_AT + op.tagLength);
@@ -130,7 +127,7 @@ async function runJob(
   throwIfAborted(signal);
   const slot = warmSlots.pop() ?? coldSlots.pop() ?? slotCount++;
   const outputLength = op.output.length;
-  const tagLength = op.tag?.length;
+  const tagLength = op.tag?.length ?? 0;
   const isCopied = inPlace(op) === 0;
   let leftRunning: Promise<void> | undefined;
   try {
@@ -150,8 +147,9 @@ async function runJob(
       }
       await ended;
     }
-    if (op.output.length < outputLength || op.tag?.length !== tagLength)
+    if (!isIntact(op.output, outputLength) || !isIntact(op.tag ?? EMPTY, tagLength)) {
       throw bufferDetached('output');
+    }
     return unload(slot, op);
   } finally {
     if (leftRunning) leftRunning.then(() => vacate(slot));

@@ -1,3 +1,4 @@
+import { CAN_LOAD_ADDON } from '#native';
 import { EMPTY, isShifted } from '../base/bytes.js';
 import { ABSORB, FINISH, KEEP, KEY, START, VERIFY, WRITES, XOR } from '../base/frame.js';
 import type { Operation, Plan } from './operation.js';
@@ -38,8 +39,8 @@ export function* inSlices(op: Operation, size: number): Plan {
       }
       const side = step === ABSORB ? 'aad' : 'input';
       const { length } = op[side];
-      // Associated data always goes through the window.
-      const stride = step === ABSORB && size > SLICE_BYTES ? SLICE_BYTES : size;
+      // The addon's slices can be longer than the window, which associated data must go through.
+      const stride = CAN_LOAD_ADDON && step === ABSORB ? Math.min(size, SLICE_BYTES) : size;
       for (let at = 0; at < length; at += stride) {
         part[side] = op[side].subarray(at, at + stride);
         if (step & WRITES) part.output = op.output.subarray(at, at + stride);

@@ -1,5 +1,5 @@
 import { FRAME_BYTES, KEY_AT, WINDOW_AT, WINDOW_ROOM } from '../base/frame.js';
-import type { Backend } from './bridge.js';
+import { type Backend, CACHED_VIEWS } from './bridge.js';
 import { readResult, writeHeader } from './header.js';
 import type { Exports } from './wasm.js';
 
@@ -14,8 +14,9 @@ export function instantiatePerCall(module: WebAssembly.Module): Backend {
     name: 'wasm',
     isa: 'simd128',
     frame,
-    views: [],
+    views: Array(CACHED_VIEWS),
     copyLimit: WINDOW_ROOM,
+    turnBytes: 16384,
     run(op, length) {
       const exports = new WebAssembly.Instance(module).exports as unknown as Exports;
       // Growing the memory detaches every view of it.

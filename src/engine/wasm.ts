@@ -1,5 +1,5 @@
 import { FRAME_BYTES, WINDOW_ROOM } from '../base/frame.js';
-import type { Backend } from './bridge.js';
+import { type Backend, CACHED_VIEWS } from './bridge.js';
 import { readResult, writeHeader } from './header.js';
 
 /** What `crates/wasm` exports. */
@@ -16,8 +16,9 @@ export function instantiate(module: WebAssembly.Module): Backend {
     name: 'wasm',
     isa: 'simd128',
     frame: new Uint8Array(memory.buffer, frame(), FRAME_BYTES),
-    views: [],
+    views: Array(CACHED_VIEWS),
     copyLimit: WINDOW_ROOM,
+    turnBytes: 16384,
     run(op, length) {
       writeHeader(header, op, length, 0);
       run();

@@ -1,8 +1,8 @@
 // How bytes enter and leave a format. Web streams, files and pipes all adapt to these types.
 
 import { checkBytes } from '../api/check.js';
-import { EMPTY } from '../base/bytes.js';
-import { codedError } from '../base/errors.js';
+import { EMPTY, isIntact } from '../base/bytes.js';
+import { bufferDetached } from '../base/errors.js';
 
 /** Fills the start of `into`, which is not empty, and gives the count. Only the end gives 0. */
 export type Source = (into: Uint8Array) => Promise<number>;
@@ -44,9 +44,7 @@ export function fromPieces(next: () => Promise<Uint8Array | undefined>): Source 
       at = 0;
     }
     if (!piece) return 0;
-    if (piece.length < length) {
-      throw codedError('ERR_BUFFER_DETACHED', '"chunk" was detached or shrunk while in use');
-    }
+    if (!isIntact(piece, length)) throw bufferDetached('chunk');
     const count = Math.min(into.length, length - at);
     into.set(piece.subarray(at, at + count));
     at += count;
