@@ -5,13 +5,11 @@ import { PLANES, stateWords } from './planes.js';
 
 const words = /* @__PURE__ */ stateWords();
 
-/**
- * The S-box, in place on one to four groups of eight planes at `PLANES`. The place and the loop's
- * bound are constants so that V8 drops the bounds checks, which would cost 60% more.
- */
+/** The S-box, in place on one to four groups of eight planes at `PLANES`. */
 export function subBytes(groups: number): void {
-  const last = PLANES + 8 * (groups - 1);
-  for (let at = PLANES; at < PLANES + 32; at += 8) {
+  for (let group = 0; group < groups; group++) {
+    // The mask changes nothing, but lets V8 drop the bounds checks.
+    const at = PLANES + 8 * (group & 3);
     const x0 = words[at + 7];
     const x1 = words[at + 6];
     const x2 = words[at + 5];
@@ -94,6 +92,5 @@ export function subBytes(groups: number): void {
     words[at + 2] = tc2 ^ (t33 & y4) ^ tc17;
     words[at + 1] = ~(tc10 ^ tc18);
     words[at] = ~(z12 ^ tc18);
-    if (at === last) return;
   }
 }
