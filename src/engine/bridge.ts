@@ -62,8 +62,8 @@ export function cross(backend: Backend, op: Operation, byAddress?: boolean): boo
   const aadAt = WINDOW_AT + length + tagLength;
   const isSealing = !tag && tagLength > 0 && (steps & FINISH) !== 0;
   try {
-    frame.set(op.key, steps & KEY ? KEY_AT : STATE_AT);
-    frame.set(op.nonce, NONCE_AT);
+    if (op.key.length) frame.set(op.key, steps & KEY ? KEY_AT : STATE_AT);
+    if (op.nonce.length) frame.set(op.nonce, NONCE_AT);
     if (aad.length) frame.set(aad, aadAt);
     if (tag && !(steps & FINISH)) frame.set(tag, tagAt);
     if (!direct) frame.set(op.input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);

@@ -11,12 +11,19 @@ const LAST_STAGE = CAPACITIES.length - 1;
 /** Room for the tags, and for one byte of the next chunk. */
 const SLACK = 4096;
 
+/**
+ * A large allocation starts 16 bytes into a page, and a cached file at the start of one. Zen 3
+ * copies between such neighbours five times slower, so a buffer moves on to the next cache line.
+ */
+const SKIPPED_BYTES = 48;
+
 /** Wiped buffers of the last stage, for the next message. V8 is slow to collect shared memory. */
 const spare: Uint8Array[] = [];
 
 function allocate(stage: number): Uint8Array {
-  const length = CAPACITIES[stage] + SLACK;
-  return stage < LAST_STAGE ? new Uint8Array(length) : (spare.pop() ?? allocShared(length));
+  const length = SKIPPED_BYTES + CAPACITIES[stage] + SLACK;
+  if (stage < LAST_STAGE) return new Uint8Array(length).subarray(SKIPPED_BYTES);
+  return spare.pop() ?? allocShared(length).subarray(SKIPPED_BYTES);
 }
 
 export function nextStage(stage: number): number {
