@@ -21,15 +21,15 @@ fn carries<C: Core>(matrix: &Matrix, blocks: usize) -> bool {
 }
 
 /// Applies `S::LANES` blocks of keystream to as many of `data`. Each block has a lane to itself,
-/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called three
-/// times in each double round.
+/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called in the three
+/// gaps of each double round, with the gap's number.
 #[inline(always)]
 pub fn xor_wide<C: Core, S: Words>(
     isa: S,
     matrix: &Matrix,
     double_rounds: u32,
     mut data: Data,
-    mut beside: impl FnMut(),
+    mut beside: impl FnMut(usize),
 ) {
     let mut input = [isa.splat(0); 16];
     for word in 0..16 {
@@ -48,11 +48,11 @@ pub fn xor_wide<C: Core, S: Words>(
     let mut x = input;
     for _ in 0..double_rounds {
         two_quarters::<C, S, 0, 0>(isa, &mut x);
-        beside();
+        beside(0);
         two_quarters::<C, S, 0, 2>(isa, &mut x);
-        beside();
+        beside(1);
         two_quarters::<C, S, 1, 0>(isa, &mut x);
-        beside();
+        beside(2);
         two_quarters::<C, S, 1, 2>(isa, &mut x);
     }
 

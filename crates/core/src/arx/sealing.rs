@@ -4,6 +4,7 @@ use super::{Core, Stream};
 use crate::cpu::Cpu;
 use crate::memory::{Data, Input};
 use crate::poly1305::Poly1305;
+use crate::simd::{self, Words};
 
 /// Little enough that the second of the two still finds it in the cache.
 const PIECE_BYTES: usize = 64 * 1024;
@@ -24,8 +25,9 @@ pub fn xor_and_authenticate<C: Core>(
     direction: Direction,
     mut data: Data,
 ) {
-    #[cfg(target_arch = "x86_64")]
-    stitched::<C>(stream, mac, cpu, direction, &mut data);
+    if let Some(isa) = stitching_token(cpu) {
+        stitched::<C, _>(isa, stream, mac, cpu, direction, &mut data);
+    }
     while !data.is_empty() {
         let mut piece = data.take_up_to(stream.unused() + PIECE_BYTES);
         if direction == Direction::Decrypt {
@@ -38,31 +40,39 @@ pub fn xor_and_authenticate<C: Core>(
     }
 }
 
-/// Does the whole batches at the start of `data`, and splits them off, if AVX2 is the widest there is.
-///
-/// There the rounds keep the vector units full and the integer units idle, so scalar Poly1305
-/// between the rounds costs less than vector Poly1305 after them.
-#[cfg(target_arch = "x86_64")]
+/// With AVX2 and in WebAssembly, the rounds keep the vector units full and the integer units idle.
+/// There scalar Poly1305 between the rounds costs less than any Poly1305 after them.
 #[inline(always)]
-fn stitched<C: Core>(
+fn stitching_token(cpu: Cpu) -> Option<impl Words> {
+    #[cfg(target_arch = "x86_64")]
+    return <simd::Avx2 as simd::Token>::detect(cpu)
+        .filter(|_| !cpu.has(crate::cpu::feature::AVX512));
+    #[cfg(target_feature = "simd128")]
+    return <simd::Simd128 as simd::Token>::detect(cpu);
+    #[cfg(not(any(target_arch = "x86_64", target_feature = "simd128")))]
+    <simd::Portable as simd::Token>::detect(cpu).filter(|_| false)
+}
+
+/// Does the whole batches at the start of `data`, if there are several, and splits them off.
+#[inline(always)]
+fn stitched<C: Core, S: Words>(
+    isa: S,
     stream: &mut Stream,
     mac: &mut Poly1305,
     cpu: Cpu,
     direction: Direction,
     data: &mut Data,
 ) {
-    use crate::cpu::feature::AVX512;
-    use crate::simd::{Avx2, Token};
-    const BATCH_BYTES: usize = 512;
-
-    let head = stream.unused();
-    let batches = data.len().saturating_sub(head) / BATCH_BYTES;
-    let Some(isa) = Avx2::detect(cpu).filter(|_| batches >= 2 && !cpu.has(AVX512)) else { return };
-    let mut part = data.take_up_to(head + batches * BATCH_BYTES);
+    let (batch_bytes, head) = (64 * S::LANES, stream.unused());
+    let batches = data.len().saturating_sub(head) / batch_bytes;
+    if batches < 2 {
+        return;
+    }
+    let mut part = data.take_up_to(head + batches * batch_bytes);
 
     // Encrypting, the MAC follows a batch behind. Decrypting, it reads a batch before that is written.
     let (mut ciphertext, lead) = match direction {
-        Direction::Encrypt => (part.written(), BATCH_BYTES),
+        Direction::Encrypt => (part.written(), batch_bytes),
         Direction::Decrypt => (part.input(), 0),
     };
     if direction == Direction::Decrypt {
@@ -73,28 +83,28 @@ fn stitched<C: Core>(
     isa.vectorize(
         #[inline(always)]
         || {
-            let mut local = *mac;
-            while let Some(batch) = part.take(BATCH_BYTES)
-                && let Some(blocks) = ciphertext.take(BATCH_BYTES)
+            // A batch is 32 or 16 blocks of the MAC. They spread over the gaps in ten double rounds,
+            // and any that find no gap go first.
+            let gaps = if S::LANES > 4 { 3 } else { 2 };
+            let early_bytes =
+                batch_bytes.saturating_sub(16 * gaps * stream.double_rounds() as usize);
+            let mut horner = mac.horner();
+            while let Some(batch) = part.take(batch_bytes)
+                && let Some(mut blocks) = ciphertext.take(batch_bytes)
             {
-                // Three blocks go beside each double round, and the rest before them. The mask does
-                // nothing but spare a bounds check.
-                let mut at = 0;
-                while at < BATCH_BYTES - 16 * 3 * stream.double_rounds() as usize {
-                    local.update_block(blocks.read(at));
-                    at += 16;
-                }
-                stream.xor_batch::<C, _>(
+                horner.take_all(blocks.take_up_to(early_bytes), 1);
+                stream.xor_batch::<C, S>(
                     isa,
                     batch,
                     #[inline(always)]
-                    || {
-                        local.update_block(blocks.read(at & (BATCH_BYTES - 16)));
-                        at += 16;
+                    |gap| {
+                        if gap < gaps {
+                            horner.take_one(&mut blocks, 1);
+                        }
                     },
                 );
             }
-            *mac = local;
+            mac.resume(horner);
         },
     );
     mac.update_zero_padded(cpu, ciphertext);

@@ -113,7 +113,7 @@ impl Stream {
 
     /// Applies one batch of keystream, when none is unused. See [`xor_wide`].
     #[inline(always)]
-    pub fn xor_batch<C: Core, S: Words>(&mut self, isa: S, batch: Data, beside: impl FnMut()) {
+    pub fn xor_batch<C: Core, S: Words>(&mut self, isa: S, batch: Data, beside: impl FnMut(usize)) {
         xor_wide::<C, S>(isa, &self.matrix, self.double_rounds(), batch, beside);
         advance::<C>(&mut self.matrix, S::LANES);
     }
@@ -191,7 +191,7 @@ fn xor_batches<C: Core, S: Words>(isa: S, matrix: &mut Matrix, double_rounds: u3
         #[inline(always)]
         move || {
             while let Some(batch) = data.take(64 * S::LANES) {
-                xor_wide::<C, S>(isa, matrix, double_rounds, batch, || ());
+                xor_wide::<C, S>(isa, matrix, double_rounds, batch, |_| ());
                 advance::<C>(matrix, S::LANES);
             }
         },

@@ -5,7 +5,7 @@
 //! turn, as h r^2n + first r^n + second, so that two multiplications share one pass of carries.
 
 use super::radix26::Radix26;
-use super::{Number, add, fold, scalar};
+use super::{Number, add, blocks, fold};
 use crate::cpu::Cpu;
 use crate::memory::Input;
 use crate::simd::{Longs, with_widest};
@@ -76,7 +76,7 @@ pub fn evaluate<F: Field>(field: F, h: Number, r: [u64; 2], message: &mut Input)
     // powers[i] is r^(i + 1).
     let mut powers = [[r[0], r[1], 0]; MAX_LANES];
     for i in 1..lanes {
-        powers[i] = scalar::multiply(powers[i - 1], r);
+        powers[i] = blocks(powers[i - 1], r, Input::new(&[0; 16]), 0);
     }
     let zero = field.split([Zeroable::zeroed(); 3]);
     let step_limbs = spread(field, |_| powers[lanes - 1]);

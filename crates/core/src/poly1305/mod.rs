@@ -19,9 +19,9 @@ mod radix64;
 mod tests;
 
 #[cfg(target_arch = "wasm32")]
-use radix26 as scalar;
+pub use radix26::Horner;
 #[cfg(not(target_arch = "wasm32"))]
-use radix64 as scalar;
+pub use radix64::Horner;
 
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
@@ -57,22 +57,26 @@ impl Poly1305 {
         let rest = self.whole_blocks(cpu, message);
         if !rest.is_empty() {
             let block: [u8; 16] = rest.read_padded();
-            self.h = scalar::blocks(self.h, self.r, Input::new(&block), 1);
+            self.h = blocks(self.h, self.r, Input::new(&block), 1);
         }
     }
 
-    /// Takes in one block, with scalar code alone.
-    #[cfg(target_arch = "x86_64")]
+    /// The sum so far, for a caller that takes in whole blocks itself and then calls `resume`.
     #[inline(always)]
-    pub fn update_block(&mut self, [low, high]: [u64; 2]) {
-        self.h = scalar::multiply(add(self.h, [low, high, 1]), self.r);
+    pub fn horner(&self) -> Horner {
+        Horner::new(self.h, self.r)
+    }
+
+    #[inline(always)]
+    pub fn resume(&mut self, horner: Horner) {
+        self.h = horner.total();
     }
 
     /// Takes in the whole blocks of `message`, and returns the rest.
     #[inline(always)]
     fn whole_blocks<'a>(&mut self, cpu: Cpu, mut message: Input<'a>) -> Input<'a> {
         self.h = lanes::batches(cpu, self.h, self.r, &mut message);
-        self.h = scalar::blocks(self.h, self.r, message.take_up_to(message.len() & !15), 1);
+        self.h = blocks(self.h, self.r, message.take_up_to(message.len() & !15), 1);
         message
     }
 }
@@ -92,7 +96,7 @@ impl Cipher for Poly1305 {
         if !rest.is_empty() {
             let mut block: [u8; 16] = rest.read_padded();
             block[rest.len() % 16] = 1;
-            self.h = scalar::blocks(self.h, self.r, Input::new(&block), 0);
+            self.h = blocks(self.h, self.r, Input::new(&block), 0);
         }
     }
 
@@ -104,6 +108,33 @@ impl Cipher for Poly1305 {
         let [low, high, _] = add(reduced, [self.s[0], self.s[1], 0]);
         tag[..16].copy_from_slice(bytemuck::bytes_of(&[low, high]));
     }
+}
+
+impl Horner {
+    /// Takes in the first block of `message` and splits it off, if there is one. `top_bit` is its
+    /// bit 128.
+    #[inline(always)]
+    pub fn take_one(&mut self, message: &mut Input, top_bit: u64) {
+        if let Some(block) = message.take(16) {
+            self.step([block.read(0), block.read(8), top_bit]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn take_all(&mut self, mut message: Input, top_bit: u64) {
+        while message.len() >= 16 {
+            self.take_one(&mut message, top_bit);
+        }
+    }
+}
+
+/// Takes in whole blocks with scalar code. WebAssembly has one copy of it, for size.
+#[cfg_attr(target_arch = "wasm32", inline(never))]
+#[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+fn blocks(h: Number, r: [u64; 2], message: Input, top_bit: u64) -> Number {
+    let mut horner = Horner::new(h, r);
+    horner.take_all(message, top_bit);
+    horner.total()
 }
 
 #[inline(always)]

@@ -122,20 +122,29 @@ impl<S: Longs> Field for Radix26<S> {
 
 /// One block at a time, for WebAssembly, which has no 128-bit product.
 #[cfg(target_arch = "wasm32")]
-#[inline(never)]
-pub fn blocks(h: Number, r: [u64; 2], mut message: crate::memory::Input, top_bit: u64) -> Number {
-    let field = Radix26(crate::simd::Portable);
-    let r = field.factor(field.split([r[0], r[1], 0]));
-    let mut h = field.split(h);
-    while let Some(block) = message.take(16) {
-        let block = field.split([block.read(0), block.read(8), top_bit]);
-        let limbs = core::array::from_fn(|i| h[i].wrapping_add(block[i]));
-        h = field.carry(field.add_product([0; 5], limbs, &r));
-    }
-    field.total(h)
+pub struct Horner {
+    h: [u64; 5],
+    r: [u64; 9],
 }
 
 #[cfg(target_arch = "wasm32")]
-pub fn multiply(h: Number, r: [u64; 2]) -> Number {
-    blocks(h, r, crate::memory::Input::new(&[0; 16]), 0)
+impl Horner {
+    const FIELD: Radix26<crate::simd::Portable> = Radix26(crate::simd::Portable);
+
+    #[inline(always)]
+    pub(super) fn new(h: Number, [r0, r1]: [u64; 2]) -> Self {
+        Self { h: Self::FIELD.split(h), r: Self::FIELD.factor(Self::FIELD.split([r0, r1, 0])) }
+    }
+
+    #[inline(always)]
+    pub(super) fn step(&mut self, block: Number) {
+        let block = Self::FIELD.split(block);
+        let limbs = core::array::from_fn(|i| self.h[i].wrapping_add(block[i]));
+        self.h = Self::FIELD.carry(Self::FIELD.add_product([0; 5], limbs, &self.r));
+    }
+
+    #[inline(always)]
+    pub(super) fn total(self) -> Number {
+        Self::FIELD.total(self.h)
+    }
 }

@@ -1,20 +1,32 @@
 //! One block at a time on 64-bit words, which is the quickest way through a short message.
 
 use super::{Number, add, fold};
-use crate::memory::Input;
 
-/// Takes in whole blocks, each with `top_bit` as its bit 128.
-#[inline(always)]
-pub fn blocks(mut h: Number, r: [u64; 2], mut message: Input, top_bit: u64) -> Number {
-    while let Some(block) = message.take(16) {
-        h = multiply(add(h, [block.read(0), block.read(8), top_bit]), r);
+pub struct Horner {
+    h: Number,
+    r: [u64; 2],
+}
+
+impl Horner {
+    #[inline(always)]
+    pub(super) fn new(h: Number, r: [u64; 2]) -> Self {
+        Self { h, r }
     }
-    h
+
+    #[inline(always)]
+    pub(super) fn step(&mut self, block: Number) {
+        self.h = multiply(add(self.h, block), self.r);
+    }
+
+    #[inline(always)]
+    pub(super) fn total(self) -> Number {
+        self.h
+    }
 }
 
 /// Multiplies a number whose top word is at most 6 by a clamped r, whose words are below 2^60.
 #[inline(always)]
-pub fn multiply([h0, h1, h2]: Number, [r0, r1]: [u64; 2]) -> Number {
+fn multiply([h0, h1, h2]: Number, [r0, r1]: [u64; 2]) -> Number {
     let product = |a: u64, b: u64| u128::from(a) * u128::from(b);
     // Clamping makes r1 a multiple of 4, so 2^128 r1 = 2^130 (r1 / 4) = 5 (r1 / 4).
     let wrapped_r1 = r1.wrapping_add(r1 >> 2);

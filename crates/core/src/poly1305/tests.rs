@@ -44,7 +44,7 @@ fn lanes_agree_with_scalar_code() {
             let after = |start: &dyn Fn(&mut Input) -> Number| {
                 let mut rest = input;
                 let h = start(&mut rest);
-                tag(Poly1305 { h: scalar::blocks(h, mac.r, rest, 1), ..mac })
+                tag(Poly1305 { h: blocks(h, mac.r, rest, 1), ..mac })
             };
             let expected = after(&|_| h);
             assert_eq!(after(&|rest| lanes::evaluate(Radix26(Portable), h, mac.r, rest)), expected);
