@@ -1,16 +1,16 @@
 // The unauthenticated modes of AES: from a call to its job.
 
-import { addTo, copyOf, partOf } from '../base/block.js';
+import { addTo, copyOf } from '../base/block.js';
 import { equal, wipe } from '../base/bytes.js';
-import { codedError, overLimit, wrongType, wrongValue } from '../base/errors.js';
-import { DECRYPT, ENCRYPT, FINISH, KEY, START, XOR } from '../base/frame.js';
+import { overLimit, wrongType, wrongValue } from '../base/errors.js';
+import { DECRYPT, ENCRYPT, KEY, START, XOR } from '../base/frame.js';
 import { CTR } from '../engine/families/aes.js';
 import { type Algorithm, type Kernel, operation } from '../engine/operation.js';
 import { perform } from '../engine/perform.js';
-import { paddedTail, paddingLength, withTail } from '../modes/padded.js';
 import { counting, expandForward } from '../modes/parts.js';
 import { XTS } from '../modes/xts.js';
-import { BAD_PADDING, checkAesKey, checkBlock } from './aes-check.js';
+import { checkAesKey, checkBlock } from './aes-check.js';
+import { decryptPadded, encryptPadded } from './aes-padded.js';
 import { checkFlag, outputFor } from './check.js';
 import { type Call, defineCipher, type Job } from './cipher.js';
 import { keystream } from './keystream.js';
@@ -24,9 +24,6 @@ export type BlockOpts = {
 
 const WITH_NONCE: CipherParams = { blockSize: 16, nonceLength: 16 };
 
-/** Up to this length, padding a copy of the data costs less than a second call of the engine. */
-const SHORT_BYTES = 1024;
-
 /** The data and the result have one length. */
 function sameLength(algorithm: Algorithm, call: Call): Job {
   const { key, nonce, data } = call;
@@ -38,45 +35,6 @@ function sameLength(algorithm: Algorithm, call: Call): Job {
 export function defineStreamMode<Factory>(algorithm: Algorithm): Factory {
   const prepare = (call: Call): Job => sameLength(algorithm, call);
   return defineCipher(WITH_NONCE, () => prepare);
-}
-
-function encryptPadded(kernel: Kernel, { key, nonce, data, output }: Call): Job {
-  const whole = data.length - (data.length % 16);
-  const result = outputFor(whole + 16, output);
-  const steps = KEY | START | ENCRYPT;
-  if (whole <= SHORT_BYTES) {
-    result.set(data);
-    result.fill(result.length - data.length, data.length);
-    return { op: operation(kernel, steps, key, nonce, result, result) };
-  }
-  const mode = withTail(kernel, paddedTail(data));
-  const op = operation(mode, steps | FINISH, key, nonce, partOf(data, 0, whole), result);
-  op.tagLength = 16;
-  return { op };
-}
-
-/** Decrypts the last block first, since that gives the length of the result. */
-function decryptPadded(kernel: Kernel, { key, nonce, data, output }: Call): Job {
-  const steps = KEY | START | DECRYPT;
-  const whole = Math.max(0, data.length - 16);
-  const last = copyOf(data, whole, 16);
-  const chain = whole && nonce.length ? copyOf(data, whole - 16, 16) : nonce;
-  if (data.length) perform(operation(kernel, steps, key, chain, last, last));
-  const padding = paddingLength(last);
-  if (!padding) {
-    wipe(last);
-    output?.fill(0, 0, data.length);
-    throw codedError('ERR_PADDING', BAD_PADDING);
-  }
-  const result = outputFor(data.length - padding, output);
-  return {
-    op: operation(kernel, steps, key, nonce, data.subarray(0, whole), partOf(result, 0, whole)),
-    finish() {
-      for (let i = whole; i < result.length; i++) result[i] = last[i - whole];
-      wipe(last);
-      return result;
-    },
-  };
 }
 
 /** ECB, or with a nonce CBC. */

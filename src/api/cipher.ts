@@ -1,10 +1,11 @@
 // The shape of the AES modes that take no associated data.
 
-import { EMPTY, overlaps } from '../base/bytes.js';
+import { EMPTY, overlaps, wipe } from '../base/bytes.js';
 import { codedError, encryptedTwice } from '../base/errors.js';
 import { performAsync } from '../engine/async.js';
 import type { Operation } from '../engine/operation.js';
 import { perform } from '../engine/perform.js';
+import type { Signal } from '../engine/signal.js';
 import { AES_KEY_LENGTHS, checkBlock, refuseAad } from './aes-check.js';
 import { checkBytes, checkSized, signalOf } from './check.js';
 import type { Bytes, CipherParams, MessageCipher } from './types.js';
@@ -21,6 +22,8 @@ export interface Call {
 /** The long work of a call. Its result is the operation's output, or what `finish` returns. */
 export interface Job {
   op: Operation;
+  /** Plaintext that the job holds, to be wiped however it ends. */
+  held?: Uint8Array;
   finish?(): Bytes;
 }
 
@@ -40,6 +43,22 @@ export function notUnwrapped(): Error {
 function resultOf(job: Job, isAuthentic: boolean): Bytes {
   if (!isAuthentic) throw notUnwrapped();
   return job.finish ? job.finish() : (job.op.output as Bytes);
+}
+
+function run(job: Job): Bytes {
+  try {
+    return resultOf(job, perform(job.op));
+  } finally {
+    if (job.held) wipe(job.held);
+  }
+}
+
+async function runAsync(job: Job, signal: Signal): Promise<Bytes> {
+  try {
+    return resultOf(job, await performAsync(job.op, signal));
+  } finally {
+    if (job.held) wipe(job.held);
+  }
 }
 
 /** `choose` is given the argument after the key and any nonce. */
@@ -66,33 +85,41 @@ function messageCipher(
 ): MessageCipher {
   let hasEncrypted = false;
 
-  function jobFor(isEncrypting: boolean, data: unknown, output: unknown): Job {
+  /** `runner` reads the key before it returns. */
+  function call<Result>(
+    runner: (job: Job, signal: Signal) => Result,
+    isEncrypting: boolean,
+    givenData: unknown,
+    givenOutput: unknown,
+    signal?: Signal,
+  ): Result {
     if (isEncrypting && hasEncrypted) throw encryptedTwice();
-    const call: Call = {
-      isEncrypting,
-      key: checkSized(key, 'key', keyLengths),
-      nonce,
-      data: checkBytes(data, 'data'),
-      output: output == null ? undefined : checkBytes(output, 'output'),
-    };
+    checkSized(key, 'key', keyLengths);
+    const data = checkBytes(givenData, 'data');
+    const output = givenOutput == null ? undefined : checkBytes(givenOutput, 'output');
+    if (signal?.aborted) {
+      // Preparing a job can already write to the output.
+      hasEncrypted ||= isEncrypting;
+      throw signal.reason;
+    }
     // noble lets these modes write over their key, which some of ours read more than once.
-    if (call.output && overlaps(call.output, key)) call.key = new Uint8Array(key);
-    const job = prepare(call);
-    job.op.isOutputNew = !call.output;
-    hasEncrypted ||= isEncrypting;
-    return job;
+    const safeKey = output && overlaps(output, key) ? new Uint8Array(key) : key;
+    try {
+      const job = prepare({ isEncrypting, key: safeKey, nonce, data, output });
+      job.op.isOutputNew = !output;
+      hasEncrypted ||= isEncrypting;
+      return runner(job, signal);
+    } finally {
+      if (safeKey !== key) wipe(safeKey);
+    }
   }
 
-  const run = (job: Job): Bytes => resultOf(job, perform(job.op));
-  const runAsync = async (signal: AbortSignal | undefined, job: Job): Promise<Bytes> =>
-    resultOf(job, await performAsync(job.op, signal));
-
   return {
-    encrypt: (data, output) => run(jobFor(true, data, output)),
-    decrypt: (data, output) => run(jobFor(false, data, output)),
+    encrypt: (data, output) => call(run, true, data, output),
+    decrypt: (data, output) => call(run, false, data, output),
     encryptAsync: async (data, output, options) =>
-      runAsync(signalOf(options), jobFor(true, data, output)),
+      call(runAsync, true, data, output, signalOf(options)),
     decryptAsync: async (data, output, options) =>
-      runAsync(signalOf(options), jobFor(false, data, output)),
+      call(runAsync, false, data, output, signalOf(options)),
   };
 }

@@ -19,19 +19,15 @@ export function paddingLength(block: Uint8Array): number {
   return length & ~((wrong | -wrong) >> 31);
 }
 
-/** Encrypts whole blocks, and then the padded tail, which it wipes, into the attached tag. */
+/** Encrypts whole blocks, and then the padded tail into the attached tag. */
 export function withTail(kernel: Kernel, tail: Uint8Array): Mode {
   return {
     *plan(op) {
       const { nonce, input, output } = op;
-      try {
-        yield applying(kernel, ENCRYPT, op, nonce, input, output);
-        const chain = nonce.length ? copyOf(output, output.length - 16, 16) : nonce;
-        yield applying(kernel, ENCRYPT, op, chain, tail, op.tag as Uint8Array);
-        return true;
-      } finally {
-        tail.fill(0);
-      }
+      yield applying(kernel, ENCRYPT, op, nonce, input, output);
+      const chain = nonce.length ? copyOf(output, output.length - 16, 16) : nonce;
+      yield applying(kernel, ENCRYPT, op, chain, tail, op.tag as Uint8Array);
+      return true;
     },
   };
 }

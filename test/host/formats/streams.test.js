@@ -218,9 +218,10 @@ for (const [name, { header, chunk, sealed, encrypt, decrypt }] of Object.entries
       await assert.rejects(through(decrypt(), [file.subarray(0, 200), 5]), wrongType);
 
       const { readable, writable } = encrypt();
-      const piece = data.slice(0, MiB);
+      // It keeps its length, as it can in optimised code in Node 20.
+      const piece = Object.defineProperty(data.slice(0, MiB), 'length', { value: MiB });
       const writing = writable.getWriter().write(piece);
-      const detach = () => piece.length && structuredClone(piece, { transfer: [piece.buffer] });
+      const detach = () => 0 in piece && structuredClone(0, { transfer: [piece.buffer] });
       const reading = readable.pipeTo(new WritableStream({ write: detach }));
       const detached = { code: 'ERR_BUFFER_DETACHED' };
       await Promise.all([assert.rejects(writing, detached), assert.rejects(reading, detached)]);

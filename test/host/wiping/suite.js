@@ -181,14 +181,35 @@ export async function testWiping(engineName) {
       assert.throws(() => cbc().decrypt(sealed), { code: 'ERR_PADDING' });
       return { known: [sealed] };
     },
+    'a padded message whose output is too short': ({ key, nonce, data }) => {
+      const sealed = aes.cbc(key, half(nonce)).encrypt(data);
+      const decrypt = () => aes.cbc(key, half(nonce)).decrypt(sealed, new Uint8Array(1));
+      assert.throws(decrypt, { code: 'ERR_INVALID_ARGUMENT' });
+      return { known: [sealed] };
+    },
+    'a padded message that is aborted': async ({ key, nonce, data }) => {
+      const long = new Uint8Array(3 * data.length).map((_, i) => data[i % data.length]);
+      const sealed = aes.cbc(key, half(nonce)).encrypt(long);
+      const options = { signal: AbortSignal.abort() };
+      const { encryptAsync, decryptAsync } = aes.cbc(key, half(nonce));
+      await assert.rejects(encryptAsync(long, null, options), { name: 'AbortError' });
+      await assert.rejects(decryptAsync(sealed, null, options), { name: 'AbortError' });
+      const short = aes.cbc(key, half(nonce)).encryptAsync(data, null, options);
+      await assert.rejects(short, { name: 'AbortError' });
+      long.fill(0);
+      return { known: [sealed] };
+    },
+    'an output that overwrites its key': ({ key, nonce, data }) => ({
+      known: [aes.ctr(key, half(nonce)).encrypt(data.subarray(0, 32), key)],
+    }),
     'seal and open': ({ key, data }) => {
       const sealed = seal(key, data);
       return { own: [open(key, sealed)], known: [sealed] };
     },
   };
   for (const [name, work] of Object.entries(others)) {
-    const run = scenario({ keyLength: 32, nonceLength: 24 }, 1001, (given) => {
-      const result = work(given);
+    const run = scenario({ keyLength: 32, nonceLength: 24 }, 1001, async (given) => {
+      const result = await work(given);
       return Array.isArray(result) ? { own: result } : result;
     });
     test(`${name} leaves nothing behind`, () => assertClean(run));

@@ -108,6 +108,29 @@ export const hazards = {
     }
   },
 
+  // Optimised code in Node 20 can report such a length. Here it is always reported.
+  async 'a transferred array is noticed even if it keeps its old length'() {
+    function transferUnseen(bytes) {
+      Object.defineProperty(bytes, 'length', { value: bytes.length });
+      transfer(bytes);
+      return bytes;
+    }
+    for (const { cipher, method, input, expected, length } of CALLS) {
+      await assert.rejects(cipher()[method](transferUnseen(input.slice())), DETACHED);
+
+      const output = new Uint8Array(expected.length);
+      const intoOutput = cipher()[method](input, output);
+      transferUnseen(output);
+      await assert.rejects(intoOutput, DETACHED);
+
+      if (length === SHORT) continue;
+      const own = input.slice();
+      const fromOwn = cipher()[method](own);
+      transferUnseen(own);
+      await assert.rejects(fromOwn, DETACHED);
+    }
+  },
+
   async 'an output that is transferred or shrunk is an error'() {
     const spoilers = [
       transfer,

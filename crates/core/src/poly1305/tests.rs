@@ -1,5 +1,5 @@
 use super::radix26::Radix26;
-use super::{Number, Poly1305, lanes, scalar};
+use super::{Number, Poly1305, blocks, lanes};
 use crate::cipher::{Cipher, MAX_TAG_BYTES};
 use crate::cpu::Cpu;
 use crate::memory::Input;
