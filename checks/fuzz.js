@@ -1,18 +1,18 @@
-// Fuzzes the core with libFuzzer, and the addon's arguments and the parsers with fast-check.
+// Fuzzes the core with cargo-fuzz, and the addon's arguments and the parsers with fast-check.
 //
 //   node checks/fuzz.js [--seconds EACH] [--target NAME]...   a long run from a new seed
 //   node checks/fuzz.js --short                               a fixed number of runs from one seed
 //
-// `fuzz/` is laid out for cargo-fuzz. This passes the same flags to cargo, so that it need not be
-// installed. An input that fails is saved under target/checks. Once the fault is fixed, put it
-// in `fuzz/found/TARGET/`, which every run replays.
+// It needs `cargo install cargo-fuzz`. An input that fails is saved under target/checks. Once the
+// fault is fixed, put it in `fuzz/found/TARGET/`, which every run replays.
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { root } from '../scripts/build/paths.js';
+import { root, tools } from '../scripts/build/paths.js';
+import { run } from '../scripts/support/run.js';
 import { conclude, report } from './support/report.js';
 import { buildFolder, checksFolder } from './support/runner.js';
 
@@ -37,16 +37,14 @@ const seed = options.short ? 1 : randomInt(2, 2 ** 31);
 /** @param {string} name @returns {string} the path of the program */
 function build(name) {
   const host = execFileSync('rustc', ['--print', 'host-tuple'], { encoding: 'utf8' }).trim();
-  const coverage = ['level=4', 'inline-8bit-counters', 'pc-table', 'trace-compares'];
-  const flags = coverage.map((flag) => `-Cllvm-args=-sanitizer-coverage-${flag}`);
-  // Naming the target keeps these flags away from build scripts.
-  const args = ['build', '--quiet', '--profile', 'fuzz', '--target', host, '--bin', name];
-  execFileSync('cargo', [...args, '-p', 'fleetcipher-fuzz', '--target-dir', buildFolder], {
-    cwd: checksFolder,
-    env: { ...process.env, RUSTFLAGS: ['-Cpasses=sancov-module', ...flags].join(' ') },
-    stdio: 'inherit',
+  const PATH = [process.env.PATH, join(tools, 'cargo-fuzz', 'bin')].join(delimiter);
+  // Sanitizers need a nightly Rust. The targets keep margins around the data instead.
+  const options = ['--sanitizer', 'none', '--codegen-units', '4', '--target', host];
+  const places = ['--fuzz-dir', join(checksFolder, 'fuzz'), '--target-dir', buildFolder];
+  run('cargo', ['fuzz', 'build', ...options, ...places, name], {
+    env: { ...process.env, PATH, CARGO_TERM_QUIET: 'true' },
   });
-  return join(buildFolder, host, 'fuzz', name);
+  return join(buildFolder, host, 'release', name);
 }
 
 /** @param {string} name */

@@ -10,3 +10,6 @@ if [ ${#missing[@]} -gt 0 ]; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends "${missing[@]}" >/dev/null
 fi
+
+fuzzer=${FLEETCIPHER_TOOLS:-$HOME/.cache/fleetcipher}/cargo-fuzz
+[ -x "$fuzzer/bin/cargo-fuzz" ] || cargo install --quiet --locked --root "$fuzzer" cargo-fuzz@0.13.2

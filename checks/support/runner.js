@@ -12,12 +12,12 @@ export function buildRunner() {
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new Error('this check runs on x86-64 Linux only');
   }
-  const build = ['build', '--quiet', '--release', '-p', 'fleetcipher-runner'];
+  const build = ['build', '--quiet', '--profile', 'shipped', '-p', 'fleetcipher-runner'];
   execFileSync('cargo', [...build, '--target-dir', buildFolder], {
     cwd: checksFolder,
     stdio: 'inherit',
   });
-  return join(buildFolder, 'release', 'runner');
+  return join(buildFolder, 'shipped', 'runner');
 }
 
 /**
