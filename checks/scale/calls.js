@@ -1,6 +1,7 @@
 // Many short calls, after which the process must hold no more memory than it did early on.
 
 import { setImmediate } from 'node:timers/promises';
+import { engine } from 'fleetcipher';
 import { library } from '../support/ciphers.js';
 import { MIB, mib, seconds } from './meters.js';
 
@@ -11,7 +12,9 @@ const MOST_RESIDENT_GROWTH = 32 * MIB;
 const [{ xchacha20poly1305, chachaStream }, { gcm }, { sha256 }, { encryptStream }] =
   await Promise.all(['chacha', 'aes', 'hash', 'stream'].map(library));
 
-const [key, nonce, short, long] = [32, 24, 64, 70_000].map((length) => new Uint8Array(length));
+/** Just too long for an asynchronous call to do at once. */
+const LONG_BYTES = engine().name === 'native' ? 66_000 : 2100;
+const [key, nonce, short, long] = [32, 24, 64, LONG_BYTES].map((length) => new Uint8Array(length));
 
 /** @param {any} error */
 function expectForgery(error) {
@@ -21,49 +24,34 @@ function expectForgery(error) {
 /** @type {Uint8Array[]} */
 const kept = [];
 
-/**
- * Each is a call, and how many of the count one such call stands for.
- *
- * @type {Record<string, [(i: number) => unknown, number]>}
- */
+/** @type {Record<string, (i: number) => unknown>} */
 const SUBJECTS = {
-  calls: [(i) => void (i % 8 ? xchacha20poly1305 : gcm)(key, nonce).encrypt(short), 1],
-  'failed decryptions': [
-    (i) => {
-      try {
-        (i % 8 ? xchacha20poly1305 : gcm)(key, nonce).decrypt(short);
-      } catch (error) {
-        return expectForgery(error);
-      }
-      throw new Error('a forgery was accepted');
-    },
-    1,
-  ],
-  'abandoned keystreams, keys and hashes': [
-    (i) => {
-      if (i % 3 === 0) chachaStream(key, nonce).xor(short);
-      else if (i % 3 === 1) xchacha20poly1305.withKey(key).encrypt(nonce, short);
-      else sha256.create().update(short);
-    },
-    1,
-  ],
-  'failed background decryptions': [
-    () => xchacha20poly1305(key, nonce).decryptAsync(long).catch(expectForgery),
-    50,
-  ],
-  'abandoned web streams': [
-    async () => {
-      const { readable, writable } = encryptStream(key);
-      const written = writable.getWriter().write(short);
-      await Promise.all([readable.getReader().read(), written]);
-    },
-    50,
-  ],
+  calls: (i) => void (i % 8 ? xchacha20poly1305 : gcm)(key, nonce).encrypt(short),
+  'failed decryptions': (i) => {
+    try {
+      (i % 8 ? xchacha20poly1305 : gcm)(key, nonce).decrypt(short);
+    } catch (error) {
+      return expectForgery(error);
+    }
+    throw new Error('a forgery was accepted');
+  },
+  'abandoned keystreams, keys and hashes': (i) => {
+    if (i % 3 === 0) chachaStream(key, nonce).xor(short);
+    else if (i % 3 === 1) xchacha20poly1305.withKey(key).encrypt(nonce, short);
+    else sha256.create().update(short);
+  },
+  'failed background decryptions': () =>
+    xchacha20poly1305(key, nonce).decryptAsync(long).catch(expectForgery),
+  'abandoned web streams': async () => {
+    const { readable, writable } = encryptStream(key);
+    const written = writable.getWriter().write(short);
+    await Promise.all([readable.getReader().read(), written]);
+  },
 };
 
 /** @type {typeof SUBJECTS} */
 const FAULTS = {
-  'results that are kept': [() => void kept.push(xchacha20poly1305(key, nonce).encrypt(short)), 1],
+  'results that are kept': () => void kept.push(xchacha20poly1305(key, nonce).encrypt(short)),
 };
 
 async function settledMemory() {
@@ -80,9 +68,8 @@ async function settledMemory() {
 export default {
   subjects: Object.keys(SUBJECTS),
   controls: { 'results that are kept': 'flat memory' },
-  async run(name, size) {
-    const [call, weight] = SUBJECTS[name] ?? FAULTS[name];
-    const count = Math.ceil(size / weight);
+  async run(name, count) {
+    const call = SUBJECTS[name] ?? FAULTS[name];
     const start = seconds();
     let early = { heap: 0, rss: 0 };
     for (let i = 0; i < count; i++) {

@@ -28,6 +28,11 @@ export interface ChunkCipher {
   readonly chunkLength: number;
 }
 
+/** Whether batches go to other threads. If not, long ones gain nothing. */
+export function usesThreads({ scheme, key }: ChunkCipher): boolean {
+  return isNative(operation(scheme.algorithm, 0, key));
+}
+
 /**
  * Seals `input` as the chunks numbered from `first`. The last may be short, and no input at all is
  * one empty chunk. `output` lies apart from `input` and has the length of the result. The key and

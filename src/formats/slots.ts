@@ -26,8 +26,9 @@ function allocate(stage: number): Uint8Array {
   return spare.pop() ?? allocShared(length).subarray(SKIPPED_BYTES);
 }
 
-export function nextStage(stage: number): number {
-  return Math.min(stage + 1, LAST_STAGE);
+/** The last stage is for other threads to work on. */
+export function nextStage(stage: number, usesThreads: boolean): number {
+  return Math.min(stage + 1, usesThreads ? LAST_STAGE : LAST_STAGE - 1);
 }
 
 export class Slot {

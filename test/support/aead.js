@@ -194,6 +194,28 @@ export function testAeadShape(
       assertBytes(output, filled(sealed.length, 7));
     });
 
+    test('an output is refused if it shares even one byte with the key, and only then', () => {
+      const { data, sealed } = short;
+      const [outputAt, end] = [keyLength + 2, keyLength + 2 + sealed.length];
+      for (const keyAt of [0, 2, 3, outputAt, outputAt + 1, end - 1, end, end + 1]) {
+        const memory = new Uint8Array(end + 1 + keyLength);
+        memory.set(key, keyAt);
+        const before = memory.slice();
+        const sealInto = (buffer) =>
+          cipher(memory.subarray(keyAt, keyAt + keyLength), nonce, aad).encrypt(
+            data,
+            buffer.subarray(outputAt, end),
+          );
+        // The same offsets in another buffer are no overlap.
+        assertBytes(sealInto(memory.slice()), sealed);
+        if (keyAt + keyLength <= outputAt || keyAt >= end) assertBytes(sealInto(memory), sealed);
+        else {
+          assert.throws(() => sealInto(memory), WRONG_SIZE);
+          assertBytes(memory, before);
+        }
+      }
+    });
+
     test('detached buffers', () => {
       assert.throws(() => cipher(detachedBytes(keyLength), nonce), DETACHED);
       assert.throws(() => make().encrypt(detachedBytes(99)), DETACHED);
