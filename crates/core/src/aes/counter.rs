@@ -35,11 +35,12 @@ pub struct Counter {
 }
 
 impl Counter {
-    pub fn new(mut first: Block, kind: Kind) -> Self {
-        if !matches!(kind, Kind::First32) {
-            first.reverse();
-        }
-        Self { number: first, kind: kind as u64 }
+    pub fn new(first: Block, kind: Kind) -> Self {
+        let number = match kind {
+            Kind::First32 => u128::from_le_bytes(first),
+            _ => u128::from_be_bytes(first),
+        };
+        Self { number: number.to_le_bytes(), kind: kind as u64 }
     }
 
     pub fn xor(&mut self, cpu: Cpu, keys: &RoundKeys, data: Data) {
