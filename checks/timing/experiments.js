@@ -37,13 +37,19 @@ const decrypting = {
   },
 };
 
-/** Padding that is nearly right, against random bytes. Nearly all throw. @type {Experiment} */
+/** What CBC decrypts a block of zeros to, but for the IV. @type {Uint8Array} */
+const unchained = ecb(zeros, { disablePadding: true }).decrypt(zeros);
+
+/** Padding that is nearly right, against random bad padding. Every call throws. @type {Experiment} */
 const unpadding = {
   name: 'cbc, bad padding',
   // Under this IV the block decrypts to padding that is wrong only in its first byte.
-  fixed: ecb(zeros, { disablePadding: true })
-    .decrypt(zeros)
-    .map((/** @type {number} */ byte, /** @type {number} */ i) => byte ^ (i > 0 ? 16 : 0)),
+  fixed: unchained.map((byte, i) => byte ^ (i > 0 ? 16 : 0)),
+  constrain(iv) {
+    // An even last byte after an odd one is never padding.
+    iv[14] = unchained[14] ^ (iv[14] | 1);
+    iv[15] = unchained[15] ^ (iv[15] & ~1);
+  },
   prepare: (iv) => () => {
     try {
       return cbc(zeros, iv).decrypt(zeros);

@@ -8,6 +8,8 @@ import { compareTimes } from './statistics.js';
  * @property {string} name
  * @property {Uint8Array} fixed the secret of the fixed class
  * @property {(secret: Uint8Array) => () => unknown} prepare gives the call that reads `secret`
+ * @property {(random: Uint8Array) => void} [constrain] gives a random secret the public result of
+ *   the fixed one, since a result may take its own time
  */
 
 const BATCH = 500;
@@ -17,7 +19,7 @@ const WARM_UP_SECONDS = 0.3;
 const sink = [];
 
 /** @param {Experiment} experiment @param {number} seconds */
-export function measure({ fixed, prepare }, seconds) {
+export function measure({ fixed, prepare, constrain }, seconds) {
   // Both classes are copied from one pool into one array, so that only their values differ.
   const secret = new Uint8Array(fixed.length);
   const pool = new Uint8Array(BATCH * fixed.length);
@@ -45,6 +47,7 @@ export function measure({ fixed, prepare }, seconds) {
       randomFillSync(pool);
       // The same stores for both classes, so that both are equally fresh in the cache.
       for (const [i, input] of inputs.entries()) {
+        constrain?.(input);
         const keep = -kinds[i];
         for (let j = 0; j < input.length; j++) input[j] = (input[j] & keep) | (fixed[j] & ~keep);
       }
