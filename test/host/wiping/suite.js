@@ -199,6 +199,20 @@ export async function testWiping(engineName) {
       long.fill(0);
       return { known: [sealed] };
     },
+    'a padded message that is aborted while it runs': async ({ key, nonce, data }) => {
+      const long = new Uint8Array(300 * data.length).map((_, i) => data[i % data.length]);
+      const sealed = aes.cbc(key, half(nonce)).encrypt(long);
+      for (const [method, input] of Object.entries({ encryptAsync: long, decryptAsync: sealed })) {
+        const controller = new AbortController();
+        const running = aes
+          .cbc(key, half(nonce))
+          [method](input, null, { signal: controller.signal });
+        controller.abort();
+        await assert.rejects(running, { name: 'AbortError' });
+      }
+      long.fill(0);
+      return { known: [sealed] };
+    },
     'an output that overwrites its key': ({ key, nonce, data }) => ({
       known: [aes.ctr(key, half(nonce)).encrypt(data.subarray(0, 32), key)],
     }),
