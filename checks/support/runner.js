@@ -1,8 +1,8 @@
 // Builds the runner, and reads what it prints.
 
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { root, target } from '../../scripts/build/paths.js';
+import { run } from '../../scripts/support/run.js';
 
 export const checksFolder = join(root, 'checks');
 export const buildFolder = join(target, 'checks');
@@ -13,10 +13,7 @@ export function buildRunner() {
     throw new Error('this check runs on x86-64 Linux only');
   }
   const build = ['build', '--quiet', '--profile', 'shipped', '-p', 'fleetcipher-runner'];
-  execFileSync('cargo', [...build, '--target-dir', buildFolder], {
-    cwd: checksFolder,
-    stdio: 'inherit',
-  });
+  run('cargo', [...build, '--target-dir', buildFolder], { cwd: checksFolder });
   return join(buildFolder, 'shipped', 'runner');
 }
 
