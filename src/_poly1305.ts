@@ -1,10 +1,10 @@
 /** Poly1305 on its own. A key must never authenticate more than one message. @module */
 
 import { checkSized } from './api/check.js';
-import { wrapMacConstructor } from './api/helpers/wrappers.js';
-import { defineMac, Mac } from './api/mac.js';
+import { defineMac, Mac } from './api/hash/mac.js';
+import { wrapMacConstructor } from './api/noble/wrappers.js';
 import type { CMac, IHash2 } from './api/types.js';
-import { POLY1305 } from './engine/families/poly1305.js';
+import { POLY1305 } from './engine/kernels/poly1305.js';
 
 /** noble 0.5's and 1's way to make a MAC with a 32-byte key from its incremental form. */
 export function wrapConstructorWithKey<Instance extends IHash2>(

@@ -1,11 +1,11 @@
 /** GHASH and POLYVAL on their own. They are parts of MACs: a bare result gives the key away. @module */
 
-import { checkBlock } from './api/aes-check.js';
+import { checkBlock } from './api/aes/check.js';
 import { checkBytes } from './api/check.js';
-import { defineMac, Mac } from './api/mac.js';
+import { defineMac, Mac } from './api/hash/mac.js';
 import type { CMac } from './api/types.js';
-import { AUTHENTICATE, KEEP } from './base/frame.js';
-import { GHASH as GHASH_KERNEL, POLYVAL } from './engine/families/aes.js';
+import { AUTHENTICATE, KEEP } from './engine/abi.js';
+import { GHASH as GHASH_KERNEL, POLYVAL } from './engine/kernels/aes.js';
 
 /** Each `update` is padded with zeros to whole blocks, as GCM pads its two inputs. */
 class BlockHash extends Mac {

@@ -1,9 +1,9 @@
 /** AEGIS and AEGISMAC (RFC 10032). @module */
 
-import { type Aegis, defineAegis } from './api/aegis.js';
-import { AEGIS_128, AEGIS_256 } from './engine/families/aegis.js';
+import { type Aegis, defineAegis } from './api/aead/aegis.js';
+import { AEGIS_128, AEGIS_256 } from './engine/kernels/aegis.js';
 
-export type { Aegis, AegisOptions } from './api/aegis.js';
+export type { Aegis, AegisOptions } from './api/aead/aegis.js';
 
 /**
  * AEGIS-128L: a 16-byte key and a 16-byte nonce, which must never repeat. Random nonces are good

@@ -10,16 +10,18 @@ import {
   type GcmOptions,
   type SivFactory,
   type VariableNonce,
-} from './api/aes-aead.js';
-import { AES_KEY_LENGTHS, checkAesKey } from './api/aes-check.js';
-import { AesGenerator } from './api/aes-generator.js';
+} from './api/aes/aead.js';
+import { AES_KEY_LENGTHS, checkAesKey } from './api/aes/check.js';
+import type { CipherFactory } from './api/aes/cipher.js';
+import { AesGenerator } from './api/aes/generator.js';
+import { defineKw, defineKwp } from './api/aes/key-wrap.js';
 import {
   type BlockOpts,
   counterKeystream,
   defineBlockMode,
   defineStreamMode,
   defineXts,
-} from './api/aes-modes.js';
+} from './api/aes/modes.js';
 import {
   ctr32,
   ctrCounter,
@@ -29,10 +31,8 @@ import {
   encryptBlock,
   expandKeyDecLE,
   expandKeyLE,
-} from './api/aes-unsafe.js';
-import type { CipherFactory } from './api/cipher.js';
-import { defineKw, defineKwp } from './api/key-wrap.js';
-import { defineMac, Mac } from './api/mac.js';
+} from './api/aes/unsafe.js';
+import { defineMac, Mac } from './api/hash/mac.js';
 import type { CMac, Keystream } from './api/types.js';
 import {
   CBC_DECRYPT,
@@ -43,7 +43,7 @@ import {
   CTR,
   ECB_DECRYPT,
   ECB_ENCRYPT,
-} from './engine/families/aes.js';
+} from './engine/kernels/aes.js';
 import { OFB } from './modes/ofb.js';
 
 export type { BlockOpts, GcmOptions };

@@ -1,12 +1,12 @@
 /** ChaCha and ChaCha20-Poly1305. @module */
 
-import { defineAead } from './api/aead.js';
-import { arxKeystream, defineXorStream, deriveInto } from './api/arx.js';
-import { ChaChaGenerator } from './api/chacha-generator.js';
+import { defineAead } from './api/aead/cipher.js';
+import { ChaChaGenerator } from './api/arx/generator.js';
+import { poly1305Scheme } from './api/arx/poly1305-aead.js';
+import { arxKeystream, defineXorStream, deriveInto } from './api/arx/stream.js';
 import { checkChoice, checkOptions } from './api/check.js';
-import { poly1305Scheme } from './api/poly1305-aead.js';
 import type { AeadFactory, Keystream, XorStream } from './api/types.js';
-import { CHACHA_POLY1305, CHACHA_STREAM } from './engine/families/chacha.js';
+import { CHACHA_POLY1305, CHACHA_STREAM } from './engine/kernels/chacha.js';
 import { chacha } from './portable/arx/chacha.js';
 
 type ChaChaPoly1305 = AeadFactory & { withAAD: true };

@@ -5,7 +5,7 @@
  * @module
  */
 
-import { checkAesKey } from './api/aes-check.js';
+import { checkAesKey } from './api/aes/check.js';
 import { checkBytes, checkInteger } from './api/check.js';
 import type { Bytes, Cipher } from './api/types.js';
 import { EMPTY } from './base/bytes.js';

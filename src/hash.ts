@@ -1,13 +1,13 @@
 /** SHA-1, SHA-2 and HMAC: at once, in pieces, or without blocking. @module */
 
 import { checkBytes, outputFor, signalOf } from './api/check.js';
-import { checkHash, createHasher, defineHash } from './api/hash.js';
-import type { Hash, Hmac } from './api/hash-types.js';
+import { checkHash, createHasher, defineHash } from './api/hash/hash.js';
+import type { Hash, Hmac } from './api/hash/types.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
-import { SHA1, SHA224, SHA256, SHA384, SHA512 } from './engine/families/hash.js';
-import { digest, digestAsync } from './engine/hashing.js';
+import { SHA1, SHA224, SHA256, SHA384, SHA512 } from './engine/kernels/hash.js';
+import { digest, digestAsync } from './engine/sync/hashing.js';
 
-export type { Hash, Hasher, Hmac } from './api/hash-types.js';
+export type { Hash, Hasher, Hmac } from './api/hash/types.js';
 
 /** SHA-1, for formats that need it. Collisions can be made, so sign and name nothing with it. */
 export const sha1: Hash = /* @__PURE__ */ defineHash(SHA1);

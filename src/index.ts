@@ -1,12 +1,12 @@
 /** The short way in: make a key, seal, open. @module */
 
 import { backendFor, skippedFor } from '#select';
+import { complete, completeAsync } from './api/aead/message.js';
+import { prepareOpen, prepareSeal, SEAL } from './api/aead/seal.js';
 import { signalOf } from './api/check.js';
-import { complete, completeAsync } from './api/message.js';
 import { randomBytes } from './api/random.js';
-import { prepareOpen, prepareSeal, SEAL } from './api/seal.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
-import { CHACHA } from './engine/families/chacha.js';
+import { CHACHA } from './engine/kernels/chacha.js';
 
 export type { AsyncOptions, Bytes } from './api/types.js';
 export type { CodedError, ErrorCode } from './base/errors.js';

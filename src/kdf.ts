@@ -1,19 +1,14 @@
 /** Keys from other keys (HKDF) and from passwords (Argon2id, scrypt, PBKDF2). @module */
 
-import { checkHash } from './api/hash.js';
-import type {
-  Argon2Options,
-  Hash,
-  KdfInput,
-  Pbkdf2Options,
-  ScryptOptions,
-} from './api/hash-types.js';
-import { expand, extract } from './api/hkdf.js';
-import { prepareArgon2id, preparePbkdf2, prepareScrypt } from './api/password.js';
+import { checkHash } from './api/hash/hash.js';
+import type { Hash } from './api/hash/types.js';
+import { expand, extract } from './api/kdf/hkdf.js';
+import { prepareArgon2id, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
+import type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 import type { Bytes } from './api/types.js';
-import { derive, deriveAsync } from './engine/derive.js';
+import { derive, deriveAsync } from './engine/sync/derive.js';
 
-export type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/hash-types.js';
+export type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 
 /**
  * HKDF (RFC 5869): `length` bytes of key from a secret that cannot be guessed. Not for passwords.

@@ -1,11 +1,11 @@
 /** Salsa20 and NaCl's secretbox. @module */
 
-import { defineAead } from './api/aead.js';
-import { arxKeystream, defineXorStream, deriveInto } from './api/arx.js';
+import { defineAead } from './api/aead/cipher.js';
+import { secretboxScheme } from './api/arx/secretbox.js';
+import { arxKeystream, defineXorStream, deriveInto } from './api/arx/stream.js';
 import { checkOptions } from './api/check.js';
-import { secretboxScheme } from './api/secretbox.js';
 import type { AeadFactory, CipherWithOutput, Keystream, XorStream } from './api/types.js';
-import { SALSA_STREAM } from './engine/families/salsa.js';
+import { SALSA_STREAM } from './engine/kernels/salsa.js';
 import { salsa } from './portable/arx/salsa.js';
 
 /**

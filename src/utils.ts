@@ -2,11 +2,11 @@
 
 import type { Bytes, CipherWithOutput } from './api/types.js';
 
-export * from './api/helpers/arrays.js';
-export * from './api/helpers/assertions.js';
-export * from './api/helpers/encoding.js';
-export * from './api/helpers/wrappers.js';
-export * from './api/managed-nonce.js';
+export * from './api/aead/managed-nonce.js';
+export * from './api/noble/arrays.js';
+export * from './api/noble/assertions.js';
+export * from './api/noble/encoding.js';
+export * from './api/noble/wrappers.js';
 export { randomBytes } from './api/random.js';
 export { allocShared } from './api/shared.js';
 export type * from './api/types.js';

@@ -1,13 +1,13 @@
 /** Promise wrappers over the host's `crypto.subtle`. They use none of the three engines. @module */
 
-import { BAD_PADDING, checkAesKey, checkBlock, GCM_FORGED, refuseAad } from './api/aes-check.js';
+import { BAD_PADDING, checkAesKey, checkBlock, GCM_FORGED, refuseAad } from './api/aes/check.js';
 import { checkBytes } from './api/check.js';
 import type { AsyncCipher, Bytes } from './api/types.js';
 import { EMPTY } from './base/bytes.js';
 import { type ErrorCode, encryptedTwice, wrongValue } from './base/errors.js';
 import { getWebcryptoSubtle } from './crypto.js';
 
-export { managedNonce } from './api/managed-nonce.js';
+export { managedNonce } from './api/aead/managed-nonce.js';
 export { randomBytes } from './api/random.js';
 export { getWebcryptoSubtle };
 

@@ -42,7 +42,7 @@ export function entryPoints() {
  * @param {Host} host @param {Record<string, Buffer>} modules @returns {import('rolldown').Plugin}
  */
 function wasmPlugin(host, modules) {
-  const runtime = JSON.stringify(join(source, 'engine', 'wasm.ts'));
+  const runtime = JSON.stringify(join(source, 'engine', 'backends', 'wasm.ts'));
   return {
     name: 'wasm',
     resolveId(id) {
@@ -112,7 +112,7 @@ export async function bundle(dist, name, modules) {
       minify:
         host.wasm === 'none' ? { mangle: false, codegen: { removeWhitespace: false } } : 'dce-only',
       // Node spends a millisecond or more on each file, so all that the root needs goes in one.
-      codeSplitting: { groups: host.isNode ? [{ name: 'core', test: /api[\\/]seal\.ts$/ }] : [] },
+      codeSplitting: { groups: host.isNode ? [{ name: 'core', test: /aead[\\/]seal\.ts$/ }] : [] },
     });
     await build.close();
   }
@@ -138,7 +138,7 @@ async function bundleCommand(file, modules) {
 }
 
 /**
- * Puts an addon where `src/engine/addon-file.ts` looks for it.
+ * Puts an addon where `src/engine/backends/addon-file.ts` looks for it.
  *
  * @param {string} dist @param {string} system such as `linux-x64` @param {Buffer} addon
  */

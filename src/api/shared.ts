@@ -1,4 +1,4 @@
-import { sharedBuffers } from '../engine/shared.js';
+import { sharedBuffers } from '../engine/async/shared.js';
 import { checkInteger } from './check.js';
 
 /**

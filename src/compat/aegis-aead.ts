@@ -10,8 +10,8 @@ import {
   aegis256x2,
   aegis256x4,
 } from '../aegis.js';
+import { managedNonce } from '../api/aead/managed-nonce.js';
 import { checkChoice, checkSized } from '../api/check.js';
-import { managedNonce } from '../api/managed-nonce.js';
 import { randomBytes } from '../api/random.js';
 import type { Bytes } from '../api/types.js';
 import type { CodedError } from '../base/errors.js';

@@ -1,7 +1,7 @@
 import { EMPTY, viewOf } from '../base/bytes.js';
-import { AUTHENTICATE, DECRYPT, type Request, VERIFY, XOR } from '../base/frame.js';
 import type { PortableCipher } from '../portable/driver.js';
-import type { Backend } from './bridge.js';
+import { AUTHENTICATE, DECRYPT, type Request, VERIFY, XOR } from './abi.js';
+import type { Backend } from './sync/cross.js';
 
 /** Algorithms that share a WebAssembly module. */
 export interface Family {

@@ -4,9 +4,9 @@
 //     key || base nonce || commitment = HKDF-Expand(SHA-512, input key, info)
 //     info = "c2sp.org/chunked-encryption@v1+" || aead || 0x00 || salt || context
 
-import { gcmScheme } from '../api/aes-aead.js';
+import { gcmScheme } from '../api/aes/aead.js';
 import { checkSized } from '../api/check.js';
-import { concatBytes } from '../api/helpers/arrays.js';
+import { concatBytes } from '../api/noble/arrays.js';
 import { randomBytes } from '../api/random.js';
 import { equal } from '../base/bytes.js';
 import { codedError } from '../base/errors.js';

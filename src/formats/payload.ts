@@ -5,7 +5,7 @@
 // - age's has a flag in its nonce. It may be full, and is empty only if it is the only one.
 
 import { type CodedError, codedError } from '../base/errors.js';
-import { type ChunkCipher, openChunks, sealChunks } from '../engine/chunks.js';
+import { type ChunkCipher, openChunks, sealChunks } from '../engine/async/chunks.js';
 
 export const TAG_BYTES = 16;
 

@@ -5,7 +5,7 @@
 // A call to the engine costs as much as converting many chunks, so chunks wait for their slot to
 // fill, but only for a moment. Slots start small, and grow while the source fills them in time.
 
-import { usesThreads } from '../engine/chunks.js';
+import { usesThreads } from '../engine/async/chunks.js';
 import type { Sink, Source } from './io.js';
 import { openBatch, type Payload, sealBatch, TAG_BYTES } from './payload.js';
 import { DEPTH, nextStage, Slot } from './slots.js';

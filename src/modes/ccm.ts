@@ -2,8 +2,8 @@
 
 import { addTo, copyOf } from '../base/block.js';
 import { equal, wipe } from '../base/bytes.js';
-import { FINISH } from '../base/frame.js';
-import { CBC_ENCRYPT } from '../engine/families/aes.js';
+import { FINISH } from '../engine/abi.js';
+import { CBC_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode, Operation } from '../engine/operation.js';
 import { counting, expandForward, summing } from './parts.js';
 

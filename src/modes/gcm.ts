@@ -2,8 +2,8 @@
 
 import { addTo, copyOf, double, xorBytes } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
-import { KEY } from '../base/frame.js';
-import { GCM, GHASH } from '../engine/families/aes.js';
+import { KEY } from '../engine/abi.js';
+import { GCM, GHASH } from '../engine/kernels/aes.js';
 import { type Mode, type Operation, operation } from '../engine/operation.js';
 import { encrypting, expandForward, freshKey, summing } from './parts.js';
 

@@ -3,8 +3,8 @@
 
 import { copyOf, partOf } from '../base/block.js';
 import { EMPTY, wipe } from '../base/bytes.js';
-import { DECRYPT, ENCRYPT } from '../base/frame.js';
-import { ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/families/aes.js';
+import { DECRYPT, ENCRYPT } from '../engine/abi.js';
+import { ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/kernels/aes.js';
 import type { Mode, Operation, Plan } from '../engine/operation.js';
 import { applying, encrypting } from './parts.js';
 

@@ -2,8 +2,8 @@
 
 import { copyOf } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
-import { ENCRYPT } from '../base/frame.js';
-import { CBC_ENCRYPT } from '../engine/families/aes.js';
+import { ENCRYPT } from '../engine/abi.js';
+import { CBC_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode } from '../engine/operation.js';
 import { applying } from './parts.js';
 

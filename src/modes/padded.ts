@@ -1,7 +1,7 @@
 // PKCS#7 padding (RFC 5652, section 6.3) for ECB and CBC.
 
 import { copyOf } from '../base/block.js';
-import { ENCRYPT } from '../base/frame.js';
+import { ENCRYPT } from '../engine/abi.js';
 import type { Kernel, Mode } from '../engine/operation.js';
 import { applying } from './parts.js';
 

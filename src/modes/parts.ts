@@ -2,10 +2,10 @@
 // mode was given, or a key of the mode's own.
 
 import { EMPTY } from '../base/bytes.js';
-import { AUTHENTICATE, ENCRYPT, FINISH, KEY, START, XOR } from '../base/frame.js';
-import { CTR, ECB_ENCRYPT } from '../engine/families/aes.js';
+import { AUTHENTICATE, ENCRYPT, FINISH, KEY, START, XOR } from '../engine/abi.js';
+import { CTR, ECB_ENCRYPT } from '../engine/kernels/aes.js';
 import { type Kernel, type Operation, operation } from '../engine/operation.js';
-import { expandKey } from '../engine/perform.js';
+import { expandKey } from '../engine/sync/perform.js';
 
 /** A key, which is already expanded unless `steps` has `KEY`. */
 export type Keyed = Pick<Operation, 'key' | 'steps'>;

@@ -2,8 +2,8 @@
 
 import { copyOf, double, xorBytes } from '../base/block.js';
 import { equal, wipe } from '../base/bytes.js';
-import { FINISH } from '../base/frame.js';
-import { CBC_ENCRYPT, CMAC } from '../engine/families/aes.js';
+import { FINISH } from '../engine/abi.js';
+import { CBC_ENCRYPT, CMAC } from '../engine/kernels/aes.js';
 import type { Mode, Operation, Plan } from '../engine/operation.js';
 import { counting, freshKey, type Keyed, summing } from './parts.js';
 

@@ -2,8 +2,8 @@
 
 import { copyOf, partOf } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
-import { DECRYPT, ENCRYPT } from '../base/frame.js';
-import { XTS_DECRYPT, XTS_ENCRYPT } from '../engine/families/aes.js';
+import { DECRYPT, ENCRYPT } from '../engine/abi.js';
+import { XTS_DECRYPT, XTS_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode } from '../engine/operation.js';
 import { applying, encrypting, freshKey } from './parts.js';
 

@@ -16,7 +16,7 @@ import {
   VERIFY,
   WINDOW_AT,
   XOR,
-} from '../base/frame.js';
+} from '../engine/abi.js';
 import { bytes } from './memory.js';
 
 /** A step over `length` bytes of the frame, from byte `at`. */

@@ -1,5 +1,5 @@
 // The hashes of the js engine are @noble/hashes'. Their state is an object and not bytes in a
-// frame, so `engine/hashing.ts` uses them directly, and no operation comes to this engine.
+// frame, so `engine/sync/hashing.ts` uses them directly, and no operation comes to this engine.
 
 import { hmac } from '@noble/hashes/hmac.js';
 import type { CHash } from '@noble/hashes/utils.js';

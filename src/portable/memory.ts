@@ -1,6 +1,6 @@
 // The frame of the js engine. Its kernels keep their state here and work on the window in place.
 
-import { FRAME_BYTES } from '../base/frame.js';
+import { FRAME_BYTES } from '../engine/abi.js';
 
 const buffer = /* @__PURE__ */ new ArrayBuffer(FRAME_BYTES);
 

@@ -5,7 +5,7 @@
 // bit 14, so that every sum of products is exact. No value is ever subnormal, so each operation
 // takes a fixed time.
 
-import { KEY_AT, STATE_AT } from '../base/frame.js';
+import { KEY_AT, STATE_AT } from '../engine/abi.js';
 import type { PortableCipher } from './driver.js';
 import { bytes, doublesAt, view, wordsAt } from './memory.js';
 

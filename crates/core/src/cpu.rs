@@ -2,7 +2,7 @@
 //! instruction set in [`crate::simd`] come only from a `Cpu`.
 
 /// The steps by which a caller can cap the instruction set. The numbers are the indexes of
-/// `ISA_NAMES` in `src/engine/addon.ts`.
+/// `ISA_NAMES` in `src/engine/backends/addon.ts`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Portable = 0,

@@ -1,6 +1,6 @@
 //! The frame: the block of memory through which JavaScript calls an engine.
 //!
-//! `src/base/frame.ts` is the other side of this layout. Nothing in a frame is trusted.
+//! `src/engine/abi.ts` is the other side of this layout. Nothing in a frame is trusted.
 
 use crate::cpu::Cpu;
 use crate::memory::Data;

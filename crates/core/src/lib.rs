@@ -42,7 +42,7 @@ pub fn run(frame: &mut Frame, external: Option<Data>) {
     frame.serve(external, dispatch);
 }
 
-/// The family numbers are those of `src/engine/families/`.
+/// The family numbers are those of `src/engine/kernels/`.
 fn dispatch(call: &mut Call) -> Outcome {
     match call.family {
         #[cfg(feature = "chacha")]

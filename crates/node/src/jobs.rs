@@ -1,4 +1,4 @@
-//! Calls on the host's thread pool. `src/engine/pool.ts` takes each through four exports:
+//! Calls on the host's thread pool. `src/engine/async/executors/pool/job.ts` takes each through four exports:
 //!
 //! - `load(slot, frame, input, output, inPlace, chunkLength, counterEnd)` copies a call into a
 //!   numbered slot, and returns whether there was memory for it. Bits 0 and 1 of `inPlace` ask that

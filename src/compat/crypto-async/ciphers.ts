@@ -2,17 +2,17 @@
 
 import { getCipherInfo } from 'node:crypto';
 import { cbc, ctr, ecb } from '../../aes.js';
-import { gcmScheme } from '../../api/aes-aead.js';
+import { type AnyScheme, messageOperation } from '../../api/aead/message.js';
+import { gcmScheme } from '../../api/aes/aead.js';
+import { poly1305Scheme } from '../../api/arx/poly1305-aead.js';
 import { outputFor } from '../../api/check.js';
-import { type AnyScheme, messageOperation } from '../../api/message.js';
-import { poly1305Scheme } from '../../api/poly1305-aead.js';
 import type { MessageCipher } from '../../api/types.js';
 import { type CodedError, codedError } from '../../base/errors.js';
-import { KEY, START, XOR } from '../../base/frame.js';
-import { performAsync } from '../../engine/async.js';
-import { CHACHA_POLY1305, CHACHA_STREAM } from '../../engine/families/chacha.js';
+import { KEY, START, XOR } from '../../engine/abi.js';
+import { performAsync } from '../../engine/async/scheduler.js';
+import { CHACHA_POLY1305, CHACHA_STREAM } from '../../engine/kernels/chacha.js';
 import { type Operation, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/perform.js';
+import { perform } from '../../engine/sync/perform.js';
 import { refuse, type Task, type Views } from './arguments.js';
 import * as E from './constants.js';
 

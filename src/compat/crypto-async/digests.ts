@@ -2,8 +2,8 @@
 
 import { createHash, createHmac } from 'node:crypto';
 import { outputFor } from '../../api/check.js';
-import { SHA1, SHA224, SHA256, SHA384, SHA512 } from '../../engine/families/hash.js';
-import { completeInTurns, digest, digestAsync } from '../../engine/hashing.js';
+import { SHA1, SHA224, SHA256, SHA384, SHA512 } from '../../engine/kernels/hash.js';
+import { completeInTurns, digest, digestAsync } from '../../engine/sync/hashing.js';
 import { refuse, type Task, type Views } from './arguments.js';
 import * as E from './constants.js';
 

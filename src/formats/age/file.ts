@@ -6,14 +6,14 @@
 //     header MAC = HMAC-SHA-256(HKDF-SHA-256(file key, no salt, "header"), header)
 //     payload key = HKDF-SHA-256(file key, nonce, "payload")
 
+import { poly1305Scheme } from '../../api/arx/poly1305-aead.js';
 import { checkFlag, checkInteger } from '../../api/check.js';
-import { concatBytes } from '../../api/helpers/arrays.js';
-import { poly1305Scheme } from '../../api/poly1305-aead.js';
+import { concatBytes } from '../../api/noble/arrays.js';
 import { randomBytes } from '../../api/random.js';
 import { EMPTY, equal, wipe } from '../../base/bytes.js';
 import { type CodedError, codedError, overLimit, wrongValue } from '../../base/errors.js';
 import { chacha20poly1305 } from '../../chacha.js';
-import { CHACHA_POLY1305 } from '../../engine/families/chacha.js';
+import { CHACHA_POLY1305 } from '../../engine/kernels/chacha.js';
 import { hmac, sha256 } from '../../hash.js';
 import { hkdf, scryptAsync } from '../../kdf.js';
 import { type Conversion, fill, Lookahead, type Sink } from '../io.js';

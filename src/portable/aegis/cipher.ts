@@ -1,6 +1,6 @@
 // AEGIS and AEGISMAC at any degree. Lanes meet only in the tag, so each goes through the data alone.
 
-import { ABSORB, DECRYPT, ENCRYPT, KEY_AT, STATE_AT } from '../../base/frame.js';
+import { ABSORB, DECRYPT, ENCRYPT, KEY_AT, STATE_AT } from '../../engine/abi.js';
 import { PLANES, stateWords } from '../aes/planes.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, setUint64 } from '../memory.js';

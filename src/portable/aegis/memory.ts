@@ -1,7 +1,7 @@
 // Where AEGIS keeps things in the state area of the frame. The key comes first. Names that end in
 // `_AT` are byte offsets into the frame, and the others are word offsets into the state area.
 
-import { STATE_AT } from '../../base/frame.js';
+import { STATE_AT } from '../../engine/abi.js';
 import { PLANES } from '../aes/planes.js';
 
 export const DEGREE = 8;

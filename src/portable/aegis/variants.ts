@@ -1,6 +1,6 @@
 // The two bodies of AEGIS (RFC 10032), one for each key size, on the state of one lane.
 
-import { NONCE_AT, STATE_AT } from '../../base/frame.js';
+import { NONCE_AT, STATE_AT } from '../../engine/abi.js';
 import { bytes, view } from '../memory.js';
 import { keystream128, keystream256 } from './keystream.js';
 import { addBits, addText, readText } from './lane.js';

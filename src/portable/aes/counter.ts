@@ -1,6 +1,6 @@
 // CTR (SP 800-38A, section 6.5), with the three ways of counting that the modes need.
 
-import { NONCE_AT } from '../../base/frame.js';
+import { NONCE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { view } from '../memory.js';
 import { encryptBlocks } from './blocks.js';

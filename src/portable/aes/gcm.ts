@@ -1,6 +1,6 @@
 // GCM (SP 800-38D, section 7) and GCM-SIV (RFC 8452, section 4).
 
-import { KEY_AT, NONCE_AT } from '../../base/frame.js';
+import { KEY_AT, NONCE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
 import { encryptBlocks } from './blocks.js';

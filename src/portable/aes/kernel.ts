@@ -1,4 +1,4 @@
-import { KEY_AT, NONCE_AT, type Request } from '../../base/frame.js';
+import { KEY_AT, NONCE_AT, type Request } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { expandNarrow } from './schedule.js';
 import { CHAIN_AT, copyBlock, KEY_BYTES, STATE_BYTES, wipeBeyondKey } from './state.js';

@@ -4,7 +4,7 @@
 //
 // Planes live in the state area of the frame, and functions here take word offsets into it.
 
-import { STATE_AT, WINDOW_AT } from '../../base/frame.js';
+import { STATE_AT, WINDOW_AT } from '../../engine/abi.js';
 import { wordsAt } from '../memory.js';
 
 /** A view of the state area. V8 treats one as a constant only in the module that holds it. */

@@ -4,7 +4,7 @@
 // the operands, carries land in those holes and are masked off. `Math.imul` keeps 32 bits, so the
 // operands have 16, and three levels of Karatsuba make a product of 128 bits from 27 of them.
 
-import { KEY_AT } from '../../base/frame.js';
+import { KEY_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, view } from '../memory.js';
 import { stateWords } from './planes.js';

@@ -1,6 +1,6 @@
 // Round keys as plain words, for callers that ask to see them.
 
-import { KEY_AT, STATE_AT } from '../../base/frame.js';
+import { KEY_AT, STATE_AT } from '../../engine/abi.js';
 import { bytes, view } from '../memory.js';
 import { mixColumnsNarrow, unmixNarrow } from './blocks.js';
 import { packNarrow, unpackNarrow } from './narrow.js';

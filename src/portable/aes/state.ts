@@ -2,7 +2,7 @@
 // driver wipes that too. Names that end in `_AT` are byte offsets into the frame, and the others are
 // word offsets into the state.
 
-import { STATE_AT } from '../../base/frame.js';
+import { STATE_AT } from '../../engine/abi.js';
 import { bytes, view } from '../memory.js';
 
 // An expanded key: up to 15 round keys of 8 planes, the number of rounds, and a hash key.

@@ -1,6 +1,6 @@
 // One of the six passes of key wrapping (RFC 3394, section 2.2). The chain holds A and then R[i].
 
-import { NONCE_AT, type Request } from '../../base/frame.js';
+import { NONCE_AT, type Request } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
 import { decryptBlocks, encryptBlocks } from './blocks.js';

@@ -1,6 +1,6 @@
 // ChaCha, and ChaCha20-Poly1305 (RFC 8439).
 
-import { STATE_AT } from '../../base/frame.js';
+import { STATE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { doublesAt, setUint64 } from '../memory.js';
 import * as poly1305 from '../poly1305.js';

@@ -3,7 +3,7 @@
 // matrix before them.
 
 import { IS_LITTLE_ENDIAN } from '../../base/bytes.js';
-import { FRAME_BYTES, KEY_AT, NONCE_AT, type Request, STATE_AT } from '../../base/frame.js';
+import { FRAME_BYTES, KEY_AT, NONCE_AT, type Request, STATE_AT } from '../../engine/abi.js';
 import { bytes, view, wordsAt } from '../memory.js';
 
 /** A member of the family. */

@@ -1,4 +1,4 @@
-import { STATE_AT } from '../../base/frame.js';
+import { STATE_AT } from '../../engine/abi.js';
 import { bytes } from '../memory.js';
 import { type Core, deriveSubkey, matrix, STREAM_BYTES } from './stream.js';
 

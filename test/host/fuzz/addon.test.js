@@ -15,7 +15,7 @@ process.dlopen = (module, ...rest) => {
 };
 const skip = engine().name !== 'native' && !process.env.CI && 'needs the addon';
 
-// From `src/base/frame.ts`.
+// From `src/engine/abi.ts`.
 const [FRAME_BYTES, NONCE_AT, STATE_AT, WINDOW_AT] = [70656, 128, 192, 4096];
 const [KEY, XOR] = [1, 256];
 const KDF = 7;

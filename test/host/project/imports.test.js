@@ -25,6 +25,8 @@ const LAYERS = [
 const TOP = ['stream', 'age', 'file'];
 
 function layerOf(path) {
+  // The kernels of the js engine use the frame too.
+  if (path.startsWith('engine/abi.')) return LAYERS.indexOf('base');
   const [first, ...rest] = path.replace(/\.[jt]s$/, '').split('/');
   const layer = rest.length > 0 ? first : TOP.includes(first) ? 'top' : 'entry';
   assert.ok(LAYERS.includes(layer), `${path} is in no layer`);

@@ -16,7 +16,7 @@ use crate::memory::Input;
 use bytemuck::{Pod, Zeroable};
 use function::{Function, MAX_BLOCK_BYTES, Output, State};
 
-/// By the numbers that `src/engine/families/hash.ts` gives them as a call's option.
+/// By the numbers that `src/engine/kernels/hash.ts` gives them as a call's option.
 static FUNCTIONS: [Function; 5] = [
     Function::of::<sha1::Sha1>(),
     Function::of::<sha2::Sha224>(),

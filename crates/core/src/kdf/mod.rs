@@ -2,7 +2,7 @@
 //!
 //! A derivation is one call, and keeps no state. Its nonce holds the [`Settings`], its associated
 //! data the inputs, end to end, and the derived key takes the place of its data.
-//! `src/engine/derive.ts` is the other side.
+//! `src/engine/sync/derive.ts` is the other side.
 
 // wasm-stack: 32768 bytes
 

@@ -1,0 +1,25 @@
+// Argument checks and messages that the AES subpaths share.
+
+import { isBytes } from '../../base/bytes.js';
+import { wrongType } from '../../base/errors.js';
+import { checkSized } from '../check.js';
+
+export const AES_KEY_LENGTHS: readonly number[] = [16, 24, 32];
+
+// Applications match on noble's messages, so these hold those of its versions 1 and 2.
+export const GCM_FORGED = 'aes-gcm: invalid tag (aes/gcm: invalid ghash tag)';
+export const BAD_PADDING = 'aes: bad decrypt (aes/pcks5: wrong padding)';
+
+export function checkAesKey(key: unknown): Uint8Array {
+  return checkSized(key, 'key', AES_KEY_LENGTHS);
+}
+
+export function checkBlock(block: unknown, name: string): Uint8Array {
+  return checkSized(block, name, [16]);
+}
+
+/** Bytes after a cipher's own arguments are meant as associated data, which must not be ignored. */
+export function refuseAad(rest: unknown[]): void {
+  const aad = rest.find(isBytes);
+  if (aad) throw wrongType('aad', 'nothing', aad);
+}

@@ -1,0 +1,198 @@
+// Jobs on the host's thread pool. The other side is `crates/node/src/jobs.rs`.
+//
+// JavaScript can detach or shrink a buffer at any moment, so a job works on copies in a slot of the
+// addon's. Only the bytes of `allocShared`, which cannot go away, are used where they lie.
+
+import { EMPTY, isIntact, isShifted } from '../../../../base/bytes.js';
+import { bufferDetached, outOfMemory } from '../../../../base/errors.js';
+import {
+  DECRYPT,
+  FINISH,
+  FRAME_BYTES,
+  KEEP,
+  KEY,
+  KEY_AT,
+  NONCE_AT,
+  STATE_AT,
+  WINDOW_AT,
+  WINDOW_ROOM,
+} from '../../../abi.js';
+import { allowedLevel, loadAddon } from '../../../backends/addon.js';
+import { readResult, writeHeader } from '../../../backends/header.js';
+import { dataLength, detached, inOnePass, type Operation } from '../../../operation.js';
+import { keep } from '../../../sync/cross.js';
+import { touchPages } from '../../copy.js';
+import { admitJob, admitLong } from '../../gate.js';
+import { unlessAborted } from '../../queue.js';
+import { isShared } from '../../shared.js';
+import { type Signal, throwIfAborted } from '../../signal.js';
+import { dispatch, withdraw } from './dispatch.js';
+
+/** Up to this length, the cipher takes this thread no longer than sending a job and its return do. */
+const INLINE_BYTES = 65536;
+/** The most data in a job that copies it, and in one that does not. */
+const COPIED_BYTES = 2 ** 20;
+const IN_PLACE_BYTES = 2 ** 22;
+
+/** How many idle slots keep their memory, and the most that each keeps. */
+const WARM_SLOTS = 32;
+const WARM_BYTES = 2 ** 21 + 2 ** 17;
+
+// The bits of `load`'s argument `inPlace`.
+const INPUT_IN_PLACE = 1;
+const OUTPUT_IN_PLACE = 2;
+
+interface ChunkLayout {
+  readonly chunkLength: number;
+  readonly counterEnd: number;
+}
+
+const NO_CHUNKS: ChunkLayout = { chunkLength: 0, counterEnd: 0 };
+
+const warmSlots: number[] = [];
+const coldSlots: number[] = [];
+let slotCount = 0;
+
+/** The frame through which jobs are loaded and unloaded. It is zero between those moments. */
+let port: { buffer: ArrayBuffer; bytes: Uint8Array; header: DataView; level: number } | undefined;
+
+function openPort(): NonNullable<typeof port> {
+  if (!port) {
+    const buffer = new ArrayBuffer(FRAME_BYTES);
+    const level = allowedLevel();
+    port = { buffer, bytes: new Uint8Array(buffer), header: new DataView(buffer), level };
+  }
+  return port;
+}
+
+function inPlace({ input, output }: Operation): number {
+  // When a Worker is terminated, Deno frees even shared memory from under its jobs.
+  if (process.versions.deno) return 0;
+  const isOutputInPlace = isShared(output) && !isShifted(input, output);
+  return (isShared(input) ? INPUT_IN_PLACE : 0) | (isOutputInPlace ? OUTPUT_IN_PLACE : 0);
+}
+
+function sliceBytes(op: Operation): number {
+  const sides = INPUT_IN_PLACE | (op.output.length > 0 ? OUTPUT_IN_PLACE : 0);
+  return inPlace(op) === sides ? IN_PLACE_BYTES : COPIED_BYTES;
+}
+
+/** Copies `op` into a slot. Its tag, unless it is one of many chunks, must be detached. */
+function load(slot: number, op: Operation, { chunkLength, counterEnd }: ChunkLayout): void {
+  const { buffer, bytes, header, level } = openPort();
+  try {
+    writeHeader(header, op, 0, level);
+    bytes.set(op.key, op.steps & KEY ? KEY_AT : STATE_AT);
+    bytes.set(op.nonce, NONCE_AT);
+    if (op.tag && !(op.steps & FINISH)) bytes.set(op.tag, WINDOW_AT);
+    bytes.set(op.aad, WINDOW_AT + op.tagLength);
+    const { input, output } = op;
+    if (!loadAddon().load(slot, buffer, input, output, inPlace(op), chunkLength, counterEnd)) {
+      throw outOfMemory();
+    }
+  } finally {
+    bytes.fill(0, 0, WINDOW_AT + op.tagLength + op.aad.length);
+  }
+}
+
+/** Hands out what the job in `slot` made. Returns how many of its messages were authentic. */
+function unload(slot: number, op: Operation): number {
+  const { buffer, bytes, header } = openPort();
+  try {
+    const authentic = loadAddon().unload(slot, buffer, op.output);
+    const stateLength = readResult(header);
+    if (stateLength < 0) return authentic;
+    if (op.steps & FINISH) op.tag?.set(bytes.subarray(WINDOW_AT, WINDOW_AT + op.tagLength));
+    if (op.steps & KEEP) keep(op, bytes.subarray(STATE_AT, STATE_AT + stateLength));
+    return authentic;
+  } finally {
+    bytes.fill(0, 0, WINDOW_AT + op.tagLength);
+  }
+}
+
+/** Wipes a slot and makes it free. */
+function vacate(slot: number): void {
+  const staysWarm = warmSlots.length < WARM_SLOTS;
+  loadAddon().clear(slot, staysWarm ? WARM_BYTES : 0);
+  (staysWarm ? warmSlots : coldSlots).push(slot);
+}
+
+async function runJob(
+  op: Operation,
+  layout: ChunkLayout,
+  signal: Signal,
+  // Copies count twice, since a batch's are all made in one pass of the event loop.
+  bytes = op.input.length * (inPlace(op) ? 1 : 2),
+): Promise<number> {
+  throwIfAborted(signal);
+  const slot = warmSlots.pop() ?? coldSlots.pop() ?? slotCount++;
+  const outputLength = op.output.length;
+  const tagLength = op.tag?.length ?? 0;
+  const isCopied = inPlace(op) === 0;
+  let leftRunning: Promise<void> | undefined;
+  try {
+    load(slot, op, layout);
+    const ended = dispatch(slot, bytes);
+    // Memory that is new, as a long call's is likely to be, is met while the thread works.
+    const mayBeNew = op.isOutputNew || (op.steps & KEEP && !(inPlace(op) & OUTPUT_IN_PLACE));
+    if (mayBeNew) await touchPages(op.output);
+    try {
+      await unlessAborted(ended, signal);
+    } catch (reason) {
+      if (withdraw(slot)) throw reason;
+      // A running job cannot be stopped. One that has only copies can be left to itself.
+      if (isCopied) {
+        leftRunning = ended;
+        throw reason;
+      }
+      await ended;
+    }
+    if (!isIntact(op.output, outputLength) || !isIntact(op.tag ?? EMPTY, tagLength)) {
+      throw bufferDetached('output');
+    }
+    return unload(slot, op);
+  } finally {
+    if (leftRunning) leftRunning.then(() => vacate(slot));
+    else vacate(slot);
+  }
+}
+
+/**
+ * As `perform`, in one job, for which `op` must fit. It captures all that it does not share.
+ * `bytes` is for work that takes much longer than its data suggests.
+ */
+async function perform(op: Operation, signal: Signal, bytes?: number): Promise<boolean> {
+  const job = detached(op);
+  if (!(inPlace(job) & OUTPUT_IN_PLACE)) job.steps = inOnePass(job.steps);
+  const isAuthentic = (await runJob(job, NO_CHUNKS, signal, bytes)) > 0;
+  op.key = job.key;
+  if (!isAuthentic && op.steps & DECRYPT) op.output.fill(0);
+  return isAuthentic;
+}
+
+/** Takes `op` through chunks numbered from `first`, and returns how many were authentic. */
+function performChunks(
+  op: Operation,
+  layout: ChunkLayout,
+  first: number,
+  signal: Signal,
+): Promise<number> {
+  op.steps = inOnePass(op.steps);
+  op.counterLow = first % 2 ** 32;
+  op.counterHigh = Math.floor(first / 2 ** 32);
+  return runJob(op, layout, signal);
+}
+
+/** For operations whose kernel runs on the native engine. */
+export const pool = {
+  /** Whether `op` is better done at once. */
+  isShort: (op: Operation): boolean => dataLength(op) + op.aad.length <= INLINE_BYTES,
+  /** Whether one job can take all of `op`. */
+  fits: (op: Operation): boolean =>
+    dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM,
+  sliceBytes,
+  admitJob,
+  admitLong,
+  perform,
+  performChunks,
+};

@@ -1,0 +1,152 @@
+// Hashes and HMAC on whichever engine runs them. Here an HMAC is a hash that has a key.
+
+import { backendFor } from '#select';
+import { EMPTY } from '../../base/bytes.js';
+import { beginPortable, type HashState } from '../../portable/hash.js';
+import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../abi.js';
+import { idle } from '../async/paced.js';
+import { performAsync } from '../async/scheduler.js';
+import type { Signal } from '../async/signal.js';
+import { DIGEST, HASH, type HashFunction, HMAC } from '../kernels/hash.js';
+import { type Operation, operation, type Plan } from '../operation.js';
+import { perform } from './perform.js';
+
+export type { HashState };
+
+type Key = Uint8Array | undefined;
+
+const WHOLE = KEY | START | AUTHENTICATE | FINISH;
+
+/** The room for a key in a frame. The rest of a longer block goes as the nonce. */
+const KEY_ROOM = 64;
+
+const PORTABLE_SLICE_BYTES = 16384;
+
+const isPortable = (): boolean => backendFor(HASH).name === 'js';
+
+/** Gives `run` the operation that begins a message. It must read the key before it returns. */
+function withOperation<Result>(
+  run: (op: Operation) => Result,
+  hash: HashFunction,
+  key: Key,
+  data: Uint8Array,
+  output?: Uint8Array,
+): Result {
+  if (key && key.length > hash.blockLen) {
+    // RFC 2104, section 2: such a key stands for its hash.
+    const short = digest(hash, undefined, key, new Uint8Array(hash.outputLen));
+    try {
+      return withOperation(run, hash, short, data, output);
+    } finally {
+      short.fill(0);
+    }
+  }
+  const steps = output ? WHOLE : KEY | START | KEEP;
+  const op = operation(key ? HMAC : DIGEST, steps, key ?? EMPTY, EMPTY, data);
+  if (op.key.length > KEY_ROOM) {
+    op.nonce = op.key.subarray(KEY_ROOM);
+    op.key = op.key.subarray(0, KEY_ROOM);
+  }
+  op.option = hash.id;
+  op.tag = output;
+  op.tagLength = output ? hash.outputLen : 0;
+  return run(op);
+}
+
+/** Fills `output`, which has the digest's length and may overlap the key or the data. */
+export function digest<Output extends Uint8Array>(
+  hash: HashFunction,
+  key: Key,
+  data: Uint8Array,
+  output: Output,
+): Output {
+  if (isPortable()) {
+    const state = beginPortable(hash.portable, key);
+    state.update(data);
+    state.digestInto(output);
+    state.destroy();
+  } else {
+    withOperation(perform, hash, key, data, output);
+  }
+  return output;
+}
+
+/** As `digest`, without blocking. It captures the key, and data of up to 1 MiB, at the call. */
+export async function digestAsync<Output extends Uint8Array>(
+  hash: HashFunction,
+  key: Key,
+  data: Uint8Array,
+  output: Output,
+  signal: Signal,
+): Promise<Output> {
+  if (isPortable()) await completeInTurns(beginPortable(hash.portable, key), data, output, signal);
+  else await withOperation((op) => performAsync(op, signal), hash, key, data, output);
+  return output;
+}
+
+/** Gives `state` all of `data` and ends it, as an asynchronous operation like any other. */
+export async function completeInTurns(
+  state: Omit<HashState, 'clone'>,
+  data: Uint8Array,
+  output: Uint8Array,
+  signal?: Signal,
+): Promise<void> {
+  function* plan({ input, tag }: Operation): Plan {
+    for (let at = 0; at < input.length; at += PORTABLE_SLICE_BYTES) {
+      state.update(input.subarray(at, at + PORTABLE_SLICE_BYTES));
+      yield idle();
+    }
+    state.digestInto(tag as Uint8Array);
+    return true;
+  }
+  const op = operation({ plan }, WHOLE, EMPTY, EMPTY, data);
+  op.tag = output;
+  op.tagLength = output.length;
+  try {
+    await performAsync(op, signal);
+  } finally {
+    state.destroy();
+  }
+}
+
+/** Begins a message that comes in pieces. */
+export function begin(hash: HashFunction, key: Key): HashState {
+  if (isPortable()) return beginPortable(hash.portable, key);
+  return withOperation(
+    (op) => {
+      perform(op);
+      return new KeptState(op, op.key);
+    },
+    hash,
+    key,
+    EMPTY,
+  );
+}
+
+/** The state of a kernel, as bytes that go through the frame with each piece. */
+class KeptState implements HashState {
+  private readonly op: Operation;
+
+  constructor({ algorithm, option }: Operation, state: Uint8Array) {
+    this.op = operation(algorithm, AUTHENTICATE | KEEP, state);
+    this.op.option = option;
+  }
+
+  update(data: Uint8Array): void {
+    this.op.input = data;
+    perform(this.op);
+    this.op.input = EMPTY;
+  }
+
+  digestInto(output: Uint8Array): void {
+    perform({ ...this.op, steps: FINISH, tag: output, tagLength: output.length });
+  }
+
+  clone(): HashState {
+    return new KeptState(this.op, this.op.key.slice());
+  }
+
+  destroy(): void {
+    this.op.key.fill(0);
+  }
+}

@@ -1,0 +1,57 @@
+import { CAN_LOAD_ADDON } from '#native';
+import { backendFor } from '#select';
+import { isShifted } from '../../base/bytes.js';
+import { DECRYPT, KEEP, KEY, WINDOW_ROOM } from '../abi.js';
+import {
+  type Algorithm,
+  dataLength,
+  detached,
+  inOnePass,
+  type Operation,
+  operation,
+} from '../operation.js';
+import { cross } from './cross.js';
+import { inSlices, SLICE_BYTES, unshift } from './slices.js';
+
+/** Runs `op` and returns whether its tag held. If not, its output holds no plaintext. */
+export function perform(op: Operation): boolean {
+  const isAuthentic = attempt(op);
+  if (!isAuthentic && op.steps & DECRYPT) op.output.fill(0);
+  return isAuthentic;
+}
+
+function attempt(op: Operation): boolean {
+  const { algorithm } = op;
+  if (algorithm.plan) return follow(algorithm.plan(unshift(detached(op))));
+  const backend = backendFor(algorithm.family);
+  if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op);
+
+  const isNative = CAN_LOAD_ADDON && backend.name === 'native';
+  if (isNative && op.isOutputNew) op.steps = inOnePass(op.steps);
+  const long = detached(op);
+  const isAuthentic =
+    isNative && op.aad.length <= WINDOW_ROOM && !isShifted(long.input, long.output)
+      ? cross(backend, long, true)
+      : follow(inSlices(long, SLICE_BYTES));
+  op.key = long.key;
+  return isAuthentic;
+}
+
+/** Runs a plan to its end. If an operation throws, the plan's `finally` blocks still run. */
+export function follow<Result>(plan: Generator<Operation, Result, boolean>): Result {
+  try {
+    let next = plan.next();
+    while (!next.done) next = plan.next(perform(next.value));
+    return next.value;
+  } finally {
+    plan.return(undefined as never);
+  }
+}
+
+/** Bytes that stand in for `key` in operations that lack the `KEY` step. The caller wipes them. */
+export function expandKey(algorithm: Algorithm, key: Uint8Array): Uint8Array {
+  if (algorithm.plan) return algorithm.expand?.(key) ?? new Uint8Array(key);
+  const op = operation(algorithm, KEY | KEEP, key);
+  perform(op);
+  return op.key;
+}
