@@ -4,7 +4,7 @@ import { isPermitted } from './environment.js';
 
 /** The exports of the addon beside this module. Throws if there is none that this host can load. */
 export function openAddonFile(): unknown {
-  const path = beside(`fleetcipher-${process.platform}-${process.arch}.node`);
+  const path = addonPath();
   if (!isPermitted({ name: 'ffi', path })) throw new Error('Deno runs without --allow-ffi');
   if (process.platform === 'linux' && isCutShort(path)) throw new Error(`${path} is cut short`);
   const module = { exports: {} };
@@ -12,15 +12,24 @@ export function openAddonFile(): unknown {
   return module.exports;
 }
 
-function beside(file: string): string {
-  const isWindows = process.platform === 'win32';
+/**
+ * Each template below spells out the whole path, so that `@vercel/nft` can work out which files a
+ * deployment needs. Its older versions follow only the second in an ES module.
+ */
+function addonPath(): string {
+  const system = `${process.platform}-${process.arch}`;
   // Node has `import.meta.dirname` from 20.11.
-  if (import.meta.dirname) return `${import.meta.dirname}${isWindows ? '\\' : '/'}${file}`;
+  if (import.meta.dirname) return systemPath(`${import.meta.dirname}/fleetcipher-${system}.node`);
   if (!import.meta.url) throw new Error('this bundle does not know which folder it is in');
   // Not `new URL(file, import.meta.url)`, which bundlers take for an asset to include.
-  const { host, pathname } = new URL(import.meta.url.replace(/[^/]*$/, file));
+  const { host, pathname } = new URL(`${import.meta.url}/../fleetcipher-${system}.node`);
   const path = decodeURIComponent(pathname);
-  return isWindows ? (host ? `//${host}${path}` : path.slice(1)).replaceAll('/', '\\') : path;
+  if (process.platform !== 'win32') return path;
+  return systemPath(host ? `//${host}${path}` : path.slice(1));
+}
+
+function systemPath(path: string): string {
+  return process.platform === 'win32' ? path.replaceAll('/', '\\') : path;
 }
 
 /**
