@@ -1,13 +1,15 @@
 /** From one file to another, whole or not at all. For Node, Bun and Deno. @module */
 
 import { fileURLToPath } from 'node:url';
+import { isMainThread } from 'node:worker_threads';
 import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
 import { checkCallback, checkFlag, checkOptions, checkSignal } from './api/check.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
 import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
 import { cobblestoneDecryption, cobblestoneEncryption } from './formats/cobblestone.js';
 import { openInput } from './formats/files/input.js';
-import { type Output, openOutput } from './formats/files/output.js';
+import { openOutput } from './formats/files/output.js';
+import type { Output } from './formats/files/temporary.js';
 import { transfer } from './formats/files/transfer.js';
 import type { Conversion, Progress } from './formats/io.js';
 import type { StreamOptions } from './stream.js';
@@ -51,7 +53,7 @@ export async function encryptFile(
 
 /**
  * Decrypts a file. `to` appears, or is replaced, only once all of it is known to be authentic, and
- * only its owner can read it.
+ * only its owner can read it. On Windows it has the permissions of its folder instead.
  *
  * @example
  * await decryptFile('notes.txt.age', 'notes.txt', { passphrase });
@@ -116,8 +118,12 @@ async function convertFile(
   const input = await openInput(inputPath);
   let output: Output | undefined;
   try {
-    const protect = { input: input.stats };
-    output = await openOutput(outputPath, { overwrite: overwrite ?? false, isPrivate, protect });
+    output = await openOutput(outputPath, {
+      overwrite: overwrite ?? false,
+      isPrivate,
+      protect: { input: input.stats },
+      isStoppable: !isMainThread,
+    });
     await transfer(convert, input, output, { onProgress, signal });
   } finally {
     output?.close();

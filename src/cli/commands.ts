@@ -2,7 +2,8 @@
 
 import { isatty } from 'node:tty';
 import { openInput } from '../formats/files/input.js';
-import { type Output, type OutputOptions, openOutput } from '../formats/files/output.js';
+import { type OutputOptions, openOutput } from '../formats/files/output.js';
+import type { Output } from '../formats/files/temporary.js';
 import { transfer } from '../formats/files/transfer.js';
 import { engine, generateKey } from '../index.js';
 import { type Options, type Request, UsageError } from './arguments.js';

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // The `fleetcipher` command: its signals, messages and exit status.
 
-import { discardUnfinished } from '../formats/files/output.js';
+import { discardUnfinished } from '../formats/files/temporary.js';
 import { parseCommandLine, type Request, UsageError } from './arguments.js';
 import { convertFile, info, keygen, print, version } from './commands.js';
 import { HELP } from './help.js';

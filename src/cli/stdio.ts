@@ -5,7 +5,8 @@ import { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { Descriptor, fileError, reworded } from '../formats/files/descriptor.js';
 import type { Input } from '../formats/files/input.js';
-import { checkUnprotected, type Output, type Protected } from '../formats/files/output.js';
+import { checkUnprotected, type Protected } from '../formats/files/output.js';
+import type { Output } from '../formats/files/temporary.js';
 import { fromPieces, type Sink } from '../formats/io.js';
 
 const STDIN = 'standard input';

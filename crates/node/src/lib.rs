@@ -3,6 +3,7 @@
 //! - `run(frame, input?, output?)`, which performs the call in `frame`, an `ArrayBuffer`. The data
 //!   is in the two `Uint8Array`s if they are given, and otherwise in the frame.
 //! - `load`, `start`, `unload` and `clear`, for calls on the host's thread pool: see [`jobs`].
+//! - `removeAtEnd` and `forgetAtEnd`, for the files of a Worker that is stopped: see [`temporary`].
 //! - `level`, the highest `Level` of this processor, and `version`.
 //!
 //! No pointer into an ordinary buffer outlives a call, and any number of threads can load it.
@@ -19,6 +20,7 @@ mod jobs;
 mod napi;
 mod runtime;
 mod slots;
+mod temporary;
 
 use core::ffi::{CStr, c_void};
 use core::ptr::null_mut;
@@ -38,6 +40,7 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
     unsafe {
         export_function(env, exports, c"run", run, null_mut());
         jobs::export(env, exports);
+        temporary::export(env, exports);
         napi_create_uint32(env, Cpu::detect(Level::Avx512 as u32).level() as u32, &mut level);
         napi_set_named_property(env, exports, c"level".as_ptr(), level);
         napi_create_string_utf8(env, VERSION.as_ptr().cast(), VERSION.len(), &mut version);

@@ -26,6 +26,12 @@ export function isSameFile(a: BigIntStats, b: BigIntStats): boolean {
   return a.ino !== 0n && a.ino === b.ino && a.dev === b.dev;
 }
 
+/**
+ * What `fsync` gives where there is no syncing, as opposed to a sync that lost data. `EISDIR` is
+ * Node's name for the "incorrect function" of Windows, and the last is its permission model's.
+ */
+const CANNOT_SYNC = ['EINVAL', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EISDIR', 'ERR_ACCESS_DENIED'];
+
 type Callback = (error: Error | null, count?: number) => void;
 
 /** Does one thing at a time, on the thread pool. */
@@ -52,8 +58,11 @@ export class Descriptor {
     for (let at = 0; at < bytes.length; ) at += await this.writeSome(bytes.subarray(at));
   };
 
+  /** Waits for the disk to have the data, where the host and the file system allow that. */
   async sync(): Promise<void> {
-    await this.#call('write', (done) => fsync(this.fd, done));
+    await this.#call('write', (done) => fsync(this.fd, done)).catch((error) => {
+      if (!CANNOT_SYNC.includes(error.code)) throw error;
+    });
   }
 
   /** A call in progress closes the file as it ends: until then its number must not be reused. */

@@ -1,6 +1,6 @@
 import type { Conversion, Progress, Sink, Source } from '../io.js';
 import type { Input } from './input.js';
-import type { Output } from './output.js';
+import type { Output } from './temporary.js';
 
 export interface TransferOptions {
   onProgress?: ((progress: Progress) => void) | null;

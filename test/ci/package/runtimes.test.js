@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
-import { cpSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, describe, test } from 'node:test';
 import { programs } from '../../runtimes/index.js';
 import { run, temporaryFolder } from '../../support/package.js';
 import { esbuild, installApp, toolPath } from './support/app.js';
-import { assertReport } from './support/report.js';
+import { assertFiles, assertReport } from './support/report.js';
+import { bundleForWorkerd } from './support/workerd.js';
 
 const app = installApp();
 const output = (program, args, options) => run(program, args, { cwd: app, ...options }).stdout;
@@ -35,6 +36,12 @@ for (const [name, node] of Object.entries({
     for (const [engine, ...args] of rows) {
       test(`${args.join(' ')}: ${engine}`, () => assertReport(output(node, args), engine));
     }
+    test('files, and a Worker that is stopped', () => {
+      assertFiles(output(node, ['files.js', 'worker']), { hasWorker: true });
+    });
+    test('files under the permission model', () => {
+      assertFiles(output(node, [...permission, `--allow-fs-write=${app}`, 'files.js']));
+    });
   });
 }
 
@@ -89,6 +96,9 @@ describe('Bun', () => {
       assertReport(output(programs.bun, ['--no-install', ...args]), engine);
     });
   }
+  test('files, and a Worker that is stopped', () => {
+    assertFiles(output(programs.bun, ['--no-install', 'files.js', 'worker']), { hasWorker: true });
+  });
 });
 
 describe('Deno', () => {
@@ -102,24 +112,7 @@ describe('Deno', () => {
 });
 
 test('workerd: wasm', async () => {
-  // As Wrangler bundles.
-  await esbuild(app, 'workerd.js', 'workerd/main.js', {
-    format: 'esm',
-    conditions: ['workerd', 'worker', 'browser'],
-    loader: { '.wasm': 'copy' },
-  });
-  const cwd = join(app, 'workerd');
-  const modules = readdirSync(cwd)
-    .filter((file) => file.endsWith('.wasm'))
-    .map((file) => `(name = "${file}", wasm = embed "${file}")`);
-  writeFileSync(
-    join(cwd, 'config.capnp'),
-    `using Workerd = import "/workerd/workerd.capnp";
-    const config :Workerd.Config = (services = [(name = "main", worker = (
-      compatibilityDate = "2025-01-01",
-      modules = [(name = "main.js", esModule = embed "main.js"), ${modules.join()}],
-    ))]);`,
-  );
+  const cwd = await bundleForWorkerd(app, 'workerd.js');
   const { stdout, stderr } = run(programs.workerd, ['test', 'config.capnp'], { cwd });
   assertReport((stdout + stderr).match(/^\{.*\}$/m)[0], 'wasm');
 });

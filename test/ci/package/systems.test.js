@@ -1,13 +1,14 @@
 // The released addon on other systems and processors, under emulation.
 
 import assert from 'node:assert/strict';
-import { closeSync, openSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { tools } from '../../../scripts/build/paths.js';
 import { run } from '../../support/package.js';
 import { installApp } from './support/app.js';
-import { assertReport } from './support/report.js';
+import { assertFiles, assertReport } from './support/report.js';
+import { windowsNode } from './support/wine.js';
 
 const cwd = installApp();
 const addon = (system) =>
@@ -37,28 +38,15 @@ test('Linux arm64', () => {
 });
 
 test('Windows x64', (t) => {
-  const env = {
-    WINEPREFIX: join(tools, 'wine'),
-    WINEDEBUG: '-all',
-    // Or Wine offers to download Mono and Gecko.
-    WINEDLLOVERRIDES: 'mscoree,mshtml=',
-  };
-  t.after(() => run('wineserver', ['--wait'], { env }));
-  run('wine', ['winecfg', '-v', 'win10'], { env, stdio: 'ignore' });
-  for (const main of ['main.js', 'main.cjs']) {
-    // Node cannot use the pipes that Wine gives it.
-    const path = join(cwd, 'wine.txt');
-    const file = openSync(path, 'w');
-    const node = join(tools, 'node-windows', 'bin', 'node.exe');
-    run('wine', [node, main], { cwd, env, stdio: ['ignore', file, file] });
-    closeSync(file);
-    assertReport(readFileSync(path, 'utf8'), 'native');
-  }
+  const node = windowsNode(t, cwd);
+  for (const main of ['main.js', 'main.cjs']) assertReport(node(main), 'native');
+  assertFiles(node('files.js', 'worker'), { hasWorker: true });
+  assertFiles(node('files.js', 'ram-disk'));
 });
 
 // musl on arm64 cannot be run here, so this is its evidence.
 test('the Linux addons need no library, and only functions that glibc and musl both have', () => {
-  const known = /^(napi_\w+|abort|calloc|free|getauxval|bcmp|mem(cmp|cpy|move|set)|strlen)$/;
+  const known = /^(napi_\w+|abort|calloc|free|getauxval|bcmp|mem(cmp|cpy|move|set)|strlen|unlink)$/;
   for (const file of ['linux-x64', 'linux-arm64'].map(addon)) {
     const { stdout } = run('readelf', ['--wide', '--dynamic', '--dyn-syms', file]);
     assert.doesNotMatch(stdout, /NEEDED/);

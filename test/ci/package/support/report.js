@@ -96,3 +96,9 @@ export function assertReport(output, engine, host = {}) {
   assert.equal(report.seal, hasRandom ? '00070e15' : 'ERR_ENGINE_UNAVAILABLE');
   assert.equal(report.streams, hasStreams || 'no streams');
 }
+
+/** @param {string} output what ../app/files.js printed */
+export function assertFiles(output, { hasWorker = false } = {}) {
+  const stopping = hasWorker ? ['.fleetcipher-N.tmp,plain,sealed', 'plain,sealed'] : [];
+  assert.deepEqual(output.trim().split(/\r?\n/), ['the text', 'plain,sealed', ...stopping]);
+}
