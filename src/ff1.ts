@@ -7,7 +7,7 @@
 
 import { checkAesKey } from './api/aes/check.js';
 import { checkBytes, checkInteger } from './api/check.js';
-import type { Bytes, Cipher } from './api/types.js';
+import type { Bytes } from './api/types.js';
 import { EMPTY } from './base/bytes.js';
 import { wrongType, wrongValue } from './base/errors.js';
 import { ff1 } from './modes/ff1.js';
@@ -19,7 +19,23 @@ export interface FormatCipher<Text> {
   decrypt(text: Text): Text;
 }
 
+/** Takes bytes, or an array of numbers from 0 to 255. */
+export interface BinaryCipher {
+  encrypt(data: Uint8Array | readonly number[]): Bytes;
+  decrypt(data: Uint8Array | readonly number[]): Bytes;
+}
+
 const MAX_RADIX = 65536;
+
+/** Gives a copy. */
+function checkDigits(digits: readonly number[], radix: number): number[] {
+  const copy = [...digits];
+  const at = copy.findIndex((digit) => !Number.isInteger(digit) || digit < 0 || digit >= radix);
+  if (at < 0) return copy;
+  // The digit is plaintext, so the message gives only its place.
+  if (typeof copy[at] !== 'number') throw wrongType(`data[${at}]`, 'number', copy[at]);
+  throw wrongValue(`data[${at}]`, `an integer from 0 to ${radix - 1}`, 'another number');
+}
 
 /** `parse` checks a text and gives new digits, which `print` turns back into one. */
 function formatCipher<Text, Numerals extends Digits>(
@@ -60,12 +76,7 @@ export function FF1(
   checkInteger(radix, 'radix', 2, MAX_RADIX);
   const parse = (digits: unknown): number[] => {
     if (!Array.isArray(digits)) throw wrongType('data', 'an array of digits', digits);
-    const copy = [...digits];
-    const at = copy.findIndex((digit) => !Number.isInteger(digit) || digit < 0 || digit >= radix);
-    if (at < 0) return copy;
-    // The digit is plaintext, so the message gives only its place.
-    if (typeof copy[at] !== 'number') throw wrongType(`data[${at}]`, 'number', copy[at]);
-    throw wrongValue(`data[${at}]`, `an integer from 0 to ${radix - 1}`, 'another number');
+    return checkDigits(digits, radix);
   };
   return formatCipher(radix, key, tweak, parse, (digits) => digits);
 }
@@ -76,9 +87,9 @@ export function FF1(
  * @example
  * const ciphertext = BinaryFF1(key, tweak).encrypt(data);
  */
-export function BinaryFF1(key: Uint8Array, tweak?: Uint8Array | null): Cipher {
+export function BinaryFF1(key: Uint8Array, tweak?: Uint8Array | null): BinaryCipher {
   const parse = (data: unknown): Uint8Array => {
-    const bytes = checkBytes(data, 'data');
+    const bytes = Array.isArray(data) ? checkDigits(data, 256) : checkBytes(data, 'data');
     const bits = new Uint8Array(8 * bytes.length);
     for (let i = 0; i < bits.length; i++) bits[i] = (bytes[i >>> 3] >> (i & 7)) & 1;
     return bits;

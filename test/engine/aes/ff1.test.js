@@ -55,7 +55,16 @@ test('BinaryFF1 agrees with noble', () => {
     assertBytes(BinaryFF1(key, tweak).decrypt(expected), data);
   }
   assert.throws(() => BinaryFF1(key).encrypt(filled(0, 0)), WRONG_SIZE);
-  assert.throws(() => BinaryFF1(key).encrypt([1]), WRONG_TYPE);
+});
+
+test('BinaryFF1 takes an array of bytes, as noble does', () => {
+  const { encrypt, decrypt } = BinaryFF1(new Uint8Array(32));
+  assert.deepEqual(encrypt([0, 0, 0, 0]), Uint8Array.of(123, 249, 4, 27));
+  assert.deepEqual(decrypt([123, 249, 4, 27]), new Uint8Array(4));
+  for (const data of [[], [256], [-1], [0.5]]) assert.throws(() => encrypt(data), WRONG_SIZE);
+  for (const data of [['1'], Array(2), new Uint16Array(2), '12']) {
+    assert.throws(() => encrypt(data), WRONG_TYPE);
+  }
 });
 
 describe('FF1String', () => {
