@@ -5,6 +5,7 @@ import { isMainThread } from 'node:worker_threads';
 import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
 import { checkCallback, checkFlag, checkOptions, checkSignal } from './api/check.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
+import { throwIfAborted } from './engine/async/signal.js';
 import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
 import { cobblestoneDecryption, cobblestoneEncryption } from './formats/cobblestone.js';
 import { openInput } from './formats/files/input.js';
@@ -104,27 +105,32 @@ function checkPath(path: unknown, name: string): string {
   return path;
 }
 
+function warnOfChange(warning: string): void {
+  process.emitWarning(warning, { code: 'FLEETCIPHER_INPUT_CHANGED' });
+}
+
 async function convertFile(
   convert: Conversion,
   from: unknown,
   to: unknown,
   { overwrite, onProgress, signal: givenSignal }: FileOptions,
-  isPrivate: boolean,
+  isDecrypting: boolean,
 ): Promise<void> {
   const [inputPath, outputPath] = [checkPath(from, 'from'), checkPath(to, 'to')];
   const signal = checkSignal(givenSignal);
-  signal?.throwIfAborted();
+  throwIfAborted(signal);
 
-  const input = await openInput(inputPath);
+  const input = await openInput(inputPath, signal);
   let output: Output | undefined;
   try {
     output = await openOutput(outputPath, {
       overwrite: overwrite ?? false,
-      isPrivate,
+      isPrivate: isDecrypting,
       protect: { input: input.stats },
       isStoppable: !isMainThread,
     });
-    await transfer(convert, input, output, { onProgress, signal });
+    const onChange = isDecrypting ? undefined : warnOfChange;
+    await transfer(convert, input, output, { onProgress, onChange, signal });
   } finally {
     output?.close();
     input.close();

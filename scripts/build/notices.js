@@ -22,6 +22,21 @@ function crates() {
     .map(({ name, manifest_path }) => [`The Rust crate ${name}`, dirname(manifest_path)]);
 }
 
+/** The CommonJS builds take in the first two, and the command takes in all. */
+const BUNDLED = ['@noble/hashes', '@exodus/bytes', 'cli-progress', 'filesize'];
+
+/** @returns {[name: string, folder: string][]} those, and what they depend on */
+function npmPackages() {
+  /** @param {string} name */
+  const folderOf = (name) => join(root, 'node_modules', name);
+  const names = new Set(BUNDLED);
+  for (const name of names) {
+    const { dependencies } = JSON.parse(readFileSync(join(folderOf(name), 'package.json'), 'utf8'));
+    for (const dependency of Object.keys(dependencies ?? {})) names.add(dependency);
+  }
+  return [...names].map((name) => [`The npm package ${name}`, folderOf(name)]);
+}
+
 /** The MIT licence where there is a choice. @param {string} folder */
 function licenceIn(folder) {
   const files = readdirSync(folder).filter((file) => /^licen[cs]e/i.test(file));
@@ -32,8 +47,7 @@ function licenceIn(folder) {
 
 /** @param {string} dist @param {{ hasRust: boolean }} contents */
 export function writeNotices(dist, { hasRust }) {
-  const noble = ['The npm package @noble/hashes', join(root, 'node_modules', '@noble', 'hashes')];
-  const notices = [noble, ...(hasRust ? crates() : [])].map(
+  const notices = [...npmPackages(), ...(hasRust ? crates() : [])].map(
     ([name, folder]) => `${name}\n${'='.repeat(name.length)}\n\n${licenceIn(folder)}\n`,
   );
   writeFileSync(join(dist, 'NOTICES.txt'), notices.join('\n'));

@@ -1,6 +1,7 @@
 // From the command line to a checked request.
 
 import { parseArgs } from 'node:util';
+import { isGarbled } from './utf8-arguments.js';
 
 /** A mistake in the command line, for which the exit status is 2. */
 export class UsageError extends Error {}
@@ -67,6 +68,15 @@ export function parseCommandLine(args: string[]): Request {
     if (files[0] === '') throw new UsageError('the name of the input is empty');
   } else if (files.length > 0) {
     throw new UsageError(`${command} takes no input file`);
+  }
+  // Decryption takes any context, since files have been made with such ones.
+  const written: ('output' | 'context')[] =
+    command === 'encrypt' ? ['output', 'context'] : ['output'];
+  const garbled = written.find((name) => isGarbled(options[name]));
+  if (garbled) {
+    throw new UsageError(
+      `the value of ${flag(garbled)} is not valid UTF-8, so it cannot be told from others like it`,
+    );
   }
   return { command, options, input: files[0] };
 }

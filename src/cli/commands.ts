@@ -1,15 +1,15 @@
 // What each command does.
 
 import { isatty } from 'node:tty';
-import { openInput } from '../formats/files/input.js';
+import { openInput, statsOf } from '../formats/files/input.js';
 import { type OutputOptions, openOutput } from '../formats/files/output.js';
 import type { Output } from '../formats/files/temporary.js';
 import { transfer } from '../formats/files/transfer.js';
 import { engine, generateKey } from '../index.js';
 import { type Options, type Request, UsageError } from './arguments.js';
-import { ProgressBar } from './progress.js';
+import type { ProgressBar } from './progress.js';
 import { keyJob, passphraseJob } from './secrets.js';
-import { standardInput, standardOutput, statsOf, warn } from './stdio.js';
+import { standardInput, standardOutput, warn } from './stdio.js';
 
 /** The package's version, which the build fills in. */
 declare const VERSION: string;
@@ -82,9 +82,18 @@ export async function convertFile({ command, options, input: path }: Request): P
       throw new UsageError(`ciphertext is not written to a terminal: use ${remedy} or a pipe`);
     }
     if (isatty(2) && !isatty(output.fd) && !(isStandardInput && isatty(0))) {
+      // Only now, so that a run in a script does not spend time on its libraries.
+      const { ProgressBar } = await import('./progress.js');
       bar = new ProgressBar(statsOf(output.fd).isFIFO() ? PIPE_BAR_DELAY_MS : 0);
     }
-    await transfer(convert, input, output, { onProgress: bar?.update });
+    const onChange = (warning: string): void => {
+      bar?.finish();
+      warn(warning);
+    };
+    await transfer(convert, input, output, {
+      onProgress: bar?.update,
+      onChange: isEncrypting ? onChange : undefined,
+    });
   } finally {
     bar?.finish();
     output?.close();

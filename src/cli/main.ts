@@ -5,7 +5,8 @@ import { discardUnfinished } from '../formats/files/temporary.js';
 import { parseCommandLine, type Request, UsageError } from './arguments.js';
 import { convertFile, info, keygen, print, version } from './commands.js';
 import { HELP } from './help.js';
-import { report } from './stdio.js';
+import { ReaderGone, report } from './stdio.js';
+import { isGarbled } from './utf8-arguments.js';
 
 const FAILED = 1;
 const USAGE = 2;
@@ -27,7 +28,11 @@ function dieOf(signal: NodeJS.Signals): void {
 }
 
 /** What to try next, where the library's message cannot know of the command's options. */
-function hint({ code, message }: NodeJS.ErrnoException, { command, options }: Request): string {
+function hint({ code, message }: NodeJS.ErrnoException, request: Request): string {
+  const { command, options, input } = request;
+  if (code === 'ENOENT' && [input, options.key, options['passphrase-file']].some(isGarbled)) {
+    return ' (a name that is not valid UTF-8 cannot be opened: rename the file, or use <)';
+  }
   if (code === 'EEXIST') {
     return command === 'keygen' ? ' (a key file is never replaced)' : ' (-f replaces it)';
   }
@@ -49,12 +54,12 @@ async function main(): Promise<void> {
   } catch (thrown) {
     const error = thrown as NodeJS.ErrnoException & { signal?: NodeJS.Signals };
     if (error.signal) return dieOf(error.signal);
-    // The reader has all that it wants, as `head` does.
-    if (error.code === 'EPIPE') return;
+    if (thrown instanceof ReaderGone) return;
     if (error instanceof UsageError) report(`${error.message}\nTry "fleetcipher --help".`);
     else report(error.message + (request ? hint(error, request) : ''));
     process.exitCode = error instanceof UsageError ? USAGE : FAILED;
   }
 }
 
-main();
+// Bun goes on reading a terminal that the prompt has closed, and would wait for one more line.
+main().then(() => process.versions.bun && process.exit());

@@ -3,32 +3,43 @@
 import { closeSync, openSync, writeSync } from 'node:fs';
 import { ReadStream } from 'node:tty';
 
-const CTRL_C = '\x03';
-const CTRL_D = '\x04';
-const CTRL_U = '\x15';
-const CTRL_W = '\x17';
-const ERASE = ['\b', '\x7f'];
 const ENDING_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGQUIT'];
 
-/** One key press: the escape sequence of an arrow or function key, a line end, or a character. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal sends them
-const KEY_PRESS = /\x1b(?:\[[0-?]*[ -/]*[@-~]|O.)|\r\n|./gsu;
+/** What Ctrl-C throws: in raw mode, the terminal sends no signal for it. */
+class Interruption extends Error {
+  readonly signal = 'SIGINT';
+}
 
 /** Asks once, or for a new passphrase twice. */
 export async function askPassphrase(isNew: boolean): Promise<string> {
+  // Only now, for the sake of start-up. Plain `node:readline` has no Backspace if TERM is `dumb`.
+  const { createInterface } = await import('node:readline/promises');
   const [keyboard, screen] = openTerminal();
-  // Echo is off before the prompt shows, and stays off between the two prompts.
-  keyboard.setRawMode(true).setEncoding('utf8');
-  const keys = keyPresses(keyboard);
+  // With no output it shows nothing. Echo is off from here, and between the two prompts too.
+  const editor = createInterface({ input: keyboard, terminal: true, historySize: 0 });
+  const lines = editor[Symbol.asyncIterator]();
+  let isInterrupted = false;
+  editor.on('SIGINT', () => {
+    isInterrupted = true;
+    editor.close();
+  });
+  // Ctrl-Z would leave the editor paused.
+  editor.on('SIGTSTP', () => {});
+  // A cursor that cannot be seen stays at the end, so that a stray arrow key scrambles nothing.
+  keyboard.on('keypress', () => {
+    if (editor.cursor < editor.line.length) editor.write(null, { name: 'end' });
+  });
   // The command's handlers for these signals end the process, and echo must be back by then.
-  const restore = (): unknown => keyboard.setRawMode(false);
+  const restore = (): void => editor.close();
   const signals = ENDING_SIGNALS.filter((name) => process.listenerCount(name));
   for (const signal of signals) process.prependListener(signal, restore);
 
   async function ask(prompt: string): Promise<string> {
     writeSync(screen, prompt);
     try {
-      return await readLine(keys);
+      const { done, value } = await lines.next();
+      if (done) throw isInterrupted ? new Interruption() : new Error('no passphrase was entered');
+      return value;
     } finally {
       writeSync(screen, '\r\n');
     }
@@ -57,28 +68,5 @@ function openTerminal(): [keyboard: ReadStream, screen: number] {
     return [new ReadStream(openSync(input, 'r+')), openSync(output, 'r+')];
   } catch {
     throw new Error('there is no terminal to ask for the passphrase on: use --passphrase-file');
-  }
-}
-
-async function* keyPresses(keyboard: ReadStream): AsyncGenerator<string, void> {
-  for await (const text of keyboard) yield* (text as string).match(KEY_PRESS) ?? [];
-}
-
-/** What Ctrl-C throws: in raw mode, the terminal sends no signal for it. */
-class Interruption extends Error {
-  readonly signal = 'SIGINT';
-}
-
-async function readLine(keys: AsyncGenerator<string, void>): Promise<string> {
-  let line = '';
-  for (;;) {
-    const { value: key } = await keys.next();
-    if (key === CTRL_C) throw new Interruption();
-    if (!key || (key === CTRL_D && line === '')) throw new Error('no passphrase was entered');
-    if (/^[\r\n]/.test(key)) return line;
-    if (ERASE.includes(key)) line = line.replace(/.$/su, '');
-    else if (key === CTRL_W) line = line.replace(/\S*\s*$/, '');
-    else if (key === CTRL_U) line = '';
-    else if (key === '\t' || !/^\p{Cc}/u.test(key)) line += key;
   }
 }

@@ -1,30 +1,39 @@
 // Key files and passphrase files, as editors and shells save them. A file is either read in the
 // only way that it can be meant, or refused with the cause. No message quotes any of it.
 
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { readsAsWords } from './words.js';
+
 const LINE_END = /\r\n|\r|\n/;
-const KEY_BYTES = [16, 32];
+const KEY_DIGITS = [32, 64];
 const KEY_FORMS = 'a key is 32 or 64 hex digits, or 16 or 32 bytes in base64';
+const FOR_WORDS = 'use --passphrase-file, or a key from "fleetcipher keygen"';
+
+/**
+ * What comes before a key in a program or its settings: `KEY=`, `export KEY=`, `base64:`, `b'`. A
+ * name is short or in one case, so that it cannot be a key, and a message can quote it.
+ */
+const PREFIX =
+  /^(?:(?:export +)?(?:[A-Za-z][\w.]{0,15}|[A-Z_]+|[a-z_]+) *[=:] *(?:base64:)?(?=["']?[\w+/-]{22})|b["'])/;
 
 /** Why a file was refused, worded to follow its name. */
 export class SecretFault extends Error {}
 
-function byteOrderMark(bytes: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return 'utf-16be';
-  return undefined;
+/**
+ * Key files are promised to open as UTF-16 with no byte-order mark too, which no decoder looks for.
+ * They start with an ASCII character, so its zero byte shows the order.
+ */
+function unmarkedEncoding([first, second]: Uint8Array): string {
+  return first === 0 ? 'utf-16be' : second === 0 ? 'utf-16le' : 'utf-8';
 }
 
-/** UTF-16 text starts with an ASCII character if it is a key file, so a zero byte gives it away. */
-function keyEncoding(bytes: Uint8Array): string {
-  return (
-    byteOrderMark(bytes) ?? (bytes[0] === 0 ? 'utf-16be' : bytes[1] === 0 ? 'utf-16le' : 'utf-8')
-  );
-}
-
-/** The one key in a file, among any blank lines, spaces and `#` comments. */
-export function parseKeyFile(bytes: Uint8Array): Uint8Array {
+/**
+ * The one key in a file, among any blank lines, spaces and `#` comments. `onDoubt` is told, in words
+ * that follow the file's name, if it does not look random.
+ */
+export function parseKeyFile(bytes: Uint8Array, onDoubt?: (doubt: string) => void): Uint8Array {
   // Leniently, since a comment may be in any code page. The key itself is checked below.
-  const lines = new TextDecoder(keyEncoding(bytes))
+  const lines = new TextDecoder(getBOMEncoding(bytes) ?? unmarkedEncoding(bytes))
     .decode(bytes)
     .split(LINE_END)
     .map((line, index) => ({ text: line.replace(/#.*/s, '').trim(), number: index + 1 }))
@@ -40,13 +49,29 @@ export function parseKeyFile(bytes: Uint8Array): Uint8Array {
   ) {
     throw new SecretFault('holds an age, SSH or PEM key: make a key with "fleetcipher keygen"');
   }
-  if (lines.length > 1) {
+  const texts = lines.map(({ text }) => text);
+  if (lines.length > 1 && !isWrappedHex(texts)) {
     const [first, second] = lines.map(({ number }) => number);
     throw new SecretFault(
       `has text on lines ${first} and ${second}: keep one key on one line, and start comments with #`,
     );
   }
-  return parseKey(lines[0].text, `on line ${lines[0].number}`);
+  const text = texts.join('');
+  const key = parseKey(text, `on line ${lines[0].number}`);
+  if (isBase64Key(text) && readsAsWords(text)) {
+    onDoubt?.(`reads as words, and a key gets no protection from guessing: ${FOR_WORDS}`);
+  }
+  return key;
+}
+
+/** One key over lines, as `xxd -p` writes it. A line that is a key by itself may be meant as one. */
+function isWrappedHex(lines: string[]): boolean {
+  const width = lines[0].length;
+  return (
+    lines.every((line) => /^[0-9a-f]+$/i.test(line) && !KEY_DIGITS.includes(line.length)) &&
+    lines.slice(0, -1).every((line) => line.length === width) &&
+    KEY_DIGITS.includes(lines.join('').length)
+  );
 }
 
 function isBase64Key(text: string): boolean {
@@ -55,18 +80,28 @@ function isBase64Key(text: string): boolean {
 
 function parseKey(text: string, place: string): Uint8Array {
   // Hex comes first, so that hex with digits missing is never taken for base64.
-  const groups = text.replace(/^0x/i, '').split(/[\s:]+/);
+  // Dashes are base64 too, so they part only single bytes, as .NET writes them.
+  const groups = text.replace(/^0x/i, '').split(/^\w\w(-\w\w)+$/.test(text) ? '-' : /[\s:]+/);
   if (groups.every((group) => /^[0-9a-f]+$/i.test(group))) {
     const digits = groups.join('');
-    if (groups.length > 1 && groups.some((group) => group.length >= 2 * KEY_BYTES[0])) {
+    if (groups.length > 1 && groups.some((group) => group.length >= KEY_DIGITS[0])) {
       throw new SecretFault(`has more than one key or word ${place}`);
     }
-    if (!KEY_BYTES.includes(digits.length / 2)) {
+    if (!KEY_DIGITS.includes(digits.length)) {
       throw new SecretFault(`has ${digits.length} hex digits ${place}: ${KEY_FORMS}`);
     }
     return Buffer.from(digits, 'hex');
   }
 
+  const prefix = PREFIX.exec(text)?.[0];
+  if (prefix) {
+    throw new SecretFault(
+      `has the prefix "${prefix}" ${place}: keep only the key, in hex or base64`,
+    );
+  }
+  if (!isBase64Key(text) && readsAsWords(text)) {
+    throw new SecretFault(`has words ${place}, not a key: ${FOR_WORDS}`);
+  }
   if (/\s/.test(text)) throw new SecretFault(`has more than one key or word ${place}`);
   if (/^["']/.test(text)) throw new SecretFault(`has quotation marks ${place}: remove them`);
   if (!isBase64Key(text)) {
@@ -88,7 +123,7 @@ function parseKey(text: string, place: string): Uint8Array {
 export function parsePassphraseFile(bytes: Uint8Array): string {
   let text: string;
   try {
-    text = new TextDecoder(byteOrderMark(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
+    text = new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
   } catch {
     throw new SecretFault('is not valid UTF-8 or UTF-16: save it as UTF-8');
   }

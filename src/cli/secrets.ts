@@ -11,6 +11,7 @@ import { type Options, UsageError } from './arguments.js';
 import { askPassphrase } from './prompt.js';
 import { parseKeyFile, parsePassphraseFile, SecretFault } from './secret-text.js';
 import { warn } from './stdio.js';
+import { isGarbled } from './utf8-arguments.js';
 
 const SECRET_FILE_LIMIT = 65536;
 
@@ -51,7 +52,10 @@ export async function keyJob(
   { context }: Options,
   input: Input,
 ): Promise<Job> {
-  const [key, stats] = await readSecret('key file', path, input, parseKeyFile);
+  const [key, stats] = await readSecret('key file', path, input, (bytes) =>
+    parseKeyFile(bytes, (doubt) => isEncrypting && warn(`the key file ${quoted(path)} ${doubt}`)),
+  );
+  if (isGarbled(context)) warn('--context is not valid UTF-8, so others like it match too');
   const convert = (isEncrypting ? cobblestoneEncryption : cobblestoneDecryption)(key, context);
   key.fill(0);
   return { convert, protect: { 'key file': stats } };

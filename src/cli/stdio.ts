@@ -1,10 +1,9 @@
 // Standard input, output and error.
 
-import { type BigIntStats, fstatSync } from 'node:fs';
 import { Socket } from 'node:net';
 import { isatty } from 'node:tty';
 import { Descriptor, fileError, reworded } from '../formats/files/descriptor.js';
-import type { Input } from '../formats/files/input.js';
+import { type Input, statsOf } from '../formats/files/input.js';
 import { checkUnprotected, type Protected } from '../formats/files/output.js';
 import type { Output } from '../formats/files/temporary.js';
 import { fromPieces, type Sink } from '../formats/io.js';
@@ -13,9 +12,8 @@ const STDIN = 'standard input';
 const STDOUT = 'standard output';
 const PIPE_BYTES = 2 ** 18;
 
-export function statsOf(fd: number): BigIntStats {
-  return fstatSync(fd, { bigint: true });
-}
+/** The reader of standard output has all that it wants, as `head` does. */
+export class ReaderGone extends Error {}
 
 export function report(message: string): void {
   process.stderr.write(`fleetcipher: ${message}\n`);
@@ -28,16 +26,17 @@ export function warn(message: string): void {
 export function standardInput(): Input {
   const stats = statsOf(0);
   if (stats.isDirectory()) throw fileError('EISDIR', 'read', STDIN, 'it is a directory');
+  const file = { name: STDIN, fd: 0, stats };
   if (stats.isFile() || stats.isBlockDevice()) {
-    return { read: new Descriptor(0, STDIN).read, stats, close() {} };
+    return { ...file, read: new Descriptor(0, STDIN).read, close() {} };
   }
   // Not on the thread pool, where a read from an idle pipe would keep a failed process from exiting.
   const { bun, deno } = process.versions;
   const isNodePipe = (stats.isFIFO() || stats.isSocket()) && !bun && !deno;
-  return { stats, ...(isNodePipe ? pipeReader() : streamReader()) };
+  return { ...file, ...(isNodePipe ? pipeReader() : streamReader()) };
 }
 
-type Reader = Omit<Input, 'stats'>;
+type Reader = Pick<Input, 'read' | 'close'>;
 
 function streamReader(): Reader {
   let pieces: AsyncIterator<Uint8Array> | undefined;
@@ -95,8 +94,9 @@ function streamSink(): Sink {
   process.stdout.on('error', () => {});
   return (bytes) =>
     new Promise((resolve, reject) => {
-      process.stdout.write(bytes, (error) =>
-        error ? reject(reworded(error, 'write', STDOUT)) : resolve(),
-      );
+      process.stdout.write(bytes, (error?: NodeJS.ErrnoException | null) => {
+        if (!error) resolve();
+        else reject(error.code === 'EPIPE' ? new ReaderGone() : reworded(error, 'write', STDOUT));
+      });
     });
 }

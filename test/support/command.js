@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
 import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -6,6 +7,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 
 export const CLI = fileURLToPath(new URL('../../dist/node/cli.cjs', import.meta.url));
+
+export function assertSucceeds({ status, stderr, stdout }) {
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+  return stdout;
+}
+
+export function assertFails({ status, stderr }, expectedStatus, message) {
+  assert.match(stderr, /^fleetcipher: [^\n]+\n(Try [^\n]+\n)?$/);
+  assert.match(stderr, message);
+  assert.equal(status, expectedStatus, stderr);
+}
 
 /** Polls until `condition` holds. */
 export async function until(condition, what) {
@@ -39,7 +51,8 @@ export function scratch(t, files = {}) {
         resolve({ status, signal, stdout: Buffer.concat(stdout), stderr: stderr.join('') });
       });
     });
-    return { child, result, output: () => Buffer.concat(stdout).toString() };
+    const output = () => Buffer.concat(stdout).toString();
+    return { child, result, output, errors: () => stderr.join('') };
   }
 
   function exec(program, args, input, env) {

@@ -32,6 +32,11 @@ export function isSameFile(a: BigIntStats, b: BigIntStats): boolean {
  */
 const CANNOT_SYNC = ['EINVAL', 'ENOTSUP', 'EOPNOTSUPP', 'ENOSYS', 'EISDIR', 'ERR_ACCESS_DENIED'];
 
+/** An empty pipe is read again at once, then each millisecond, and when it is idle more seldom. */
+const EAGER_READS = 4;
+const PROMPT_READS = 200;
+const IDLE_PAUSE_MS = 25;
+
 type Callback = (error: Error | null, count?: number) => void;
 
 /** Does one thing at a time, on the thread pool. */
@@ -46,8 +51,18 @@ export class Descriptor {
     this.#name = name;
   }
 
-  readonly read: Source = (into) =>
-    this.#call('read', (done) => read(this.fd, into, 0, into.length, null, done));
+  /** Polls an empty pipe. A `net.Socket` would be told when to read, but on macOS not of the end. */
+  readonly read: Source = async (into) => {
+    for (let misses = 0; ; misses++) {
+      try {
+        return await this.#call('read', (done) => read(this.fd, into, 0, into.length, null, done));
+      } catch (error) {
+        if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+      }
+      const pauseMs = misses < PROMPT_READS ? 1 : IDLE_PAUSE_MS;
+      if (misses >= EAGER_READS) await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    }
+  };
 
   /** Gives how many bytes were taken, which a full disk or pipe makes fewer than all. */
   writeSome(bytes: Uint8Array): Promise<number> {

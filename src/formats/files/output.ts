@@ -1,9 +1,10 @@
 // Where output may go, and how each kind of target is opened.
 
-import { type BigIntStats, open, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, sep } from 'node:path';
+import { type BigIntStats, open, statSync } from 'node:fs';
+import { sep } from 'node:path';
 import { promisify } from 'node:util';
 import { Descriptor, fileError, isSameFile, quoted, reworded } from './descriptor.js';
+import { isPlanted, placeOfNew, realPath } from './place.js';
 import { checkAbsent, type Output, openTemporary } from './temporary.js';
 
 /** Files that must never be written to, by what an error calls them. */
@@ -41,23 +42,11 @@ export async function openOutput(path: string, options: OutputOptions): Promise<
     if (target && !target.isFile()) return await openDevice(path, name);
 
     const mode = options.isPrivate ? 0o600 : Number(target?.mode ?? 0o666) & 0o666;
-    // Through a symbolic link, it is the file at its end that is replaced.
-    const real = target ? realPath(path) : join(realPath(dirname(path)), basename(path));
-    return openTemporary({ ...options, path: real, name, mode });
+    const real = target ? realPath(path) : placeOfNew(path);
+    const owner = target && !isPlanted(target, real) ? target : undefined;
+    return openTemporary({ ...options, path: real, name, mode, owner });
   } catch (error) {
     throw reworded(error, 'write', name);
-  }
-}
-
-/** The absolute path of something that exists, through no symbolic link. */
-function realPath(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    // Windows cannot name the volume of a RAM disk. Node's own walk needs no such name, but comes
-    // second because it takes `link/..` for the folder that holds the link.
-    statSync(path);
-    return realpathSync(path);
   }
 }
 

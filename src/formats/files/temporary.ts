@@ -1,6 +1,6 @@
 // A file that appears whole or not at all: it is written beside its target, synced, and renamed.
 
-import { linkSync, lstatSync, openSync, renameSync, rmSync } from 'node:fs';
+import { fchownSync, linkSync, lstatSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, toNamespacedPath } from 'node:path';
 import { CAN_LOAD_ADDON } from '#native';
 import { randomBytes } from '../../api/random.js';
@@ -19,12 +19,19 @@ export interface Output {
   close(): void;
 }
 
+interface Owner {
+  uid: bigint;
+  gid: bigint;
+}
+
 export interface Target {
   /** Absolute, in case the working directory changes before the end, and through no link. */
   path: string;
   /** What messages call it. */
   name: string;
   mode: number;
+  /** That of the file to be replaced. */
+  owner?: Owner;
   overwrite: boolean;
   /** Whether the thread can be stopped with no `exit` event, as a Worker can. */
   isStoppable?: boolean;
@@ -53,7 +60,7 @@ function addonIfAny(): Remover | undefined {
   }
 }
 
-export function openTemporary({ path, name, mode, overwrite, isStoppable }: Target): Output {
+export function openTemporary({ path, name, mode, owner, overwrite, isStoppable }: Target): Output {
   const folder = dirname(path);
   const temporary = join(folder, `.fleetcipher-${Buffer.from(randomBytes(8)).toString('hex')}.tmp`);
   const addon = CAN_LOAD_ADDON && isStoppable ? addonIfAny() : undefined;
@@ -67,6 +74,7 @@ export function openTemporary({ path, name, mode, overwrite, isStoppable }: Targ
     async commit(signal) {
       await file.sync();
       throwIfAborted(signal);
+      if (owner) giveTo(owner, file.fd);
       try {
         file.close();
         if (overwrite) renameSync(temporary, path);
@@ -91,6 +99,16 @@ export function openTemporary({ path, name, mode, overwrite, isStoppable }: Targ
   if (unfinished.size === 0) process.on('exit', discardUnfinished);
   unfinished.add(output);
   return output;
+}
+
+/** Root can set the user and the group. Others can set one of their own groups, or nothing. */
+function giveTo({ uid, gid }: Owner, fd: number): void {
+  try {
+    fchownSync(fd, -1, Number(gid));
+    fchownSync(fd, Number(uid), -1);
+  } catch {
+    // The file stays its writer's.
+  }
 }
 
 export function checkAbsent(path: string, name: string): void {

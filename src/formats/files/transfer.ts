@@ -1,9 +1,13 @@
+import { unlessAborted } from '../../engine/async/queue.js';
+import { throwIfAborted } from '../../engine/async/signal.js';
 import type { Conversion, Progress, Sink, Source } from '../io.js';
-import type { Input } from './input.js';
+import { hasChanged, type Input } from './input.js';
 import type { Output } from './temporary.js';
 
 export interface TransferOptions {
   onProgress?: ((progress: Progress) => void) | null;
+  /** Told if the input changed underfoot. Decryption has no need: it would fail. */
+  onChange?: (warning: string) => void;
   signal?: AbortSignal;
 }
 
@@ -12,7 +16,7 @@ export async function transfer(
   convert: Conversion,
   input: Input,
   output: Output,
-  { onProgress, signal }: TransferOptions,
+  { onProgress, onChange, signal }: TransferOptions,
 ): Promise<void> {
   const total = input.stats.isFile() ? Number(input.stats.size) : undefined;
   let bytes = 0;
@@ -28,19 +32,14 @@ export async function transfer(
     if (!signal?.aborted) onProgress?.({ bytes, total });
   };
 
-  await untilAborted(() => convert(source, sink, signal), signal);
+  throwIfAborted(signal);
+  // The conversion itself may be waiting on a pipe.
+  await unlessAborted(convert(source, sink, signal), signal);
   onProgress?.({ bytes, total });
+  if (onChange && hasChanged(input, bytes)) {
+    onChange(
+      `${input.name} shrank or changed while it was read: the output may not hold all of it`,
+    );
+  }
   await output.commit(signal);
-}
-
-/** Rejects as soon as `signal` aborts, even while the work waits on a pipe. */
-function untilAborted(work: () => Promise<void>, signal: AbortSignal | undefined): Promise<void> {
-  return new Promise((resolve, reject) => {
-    signal?.throwIfAborted();
-    const abort = (): void => reject(signal?.reason);
-    signal?.addEventListener('abort', abort);
-    work()
-      .finally(() => signal?.removeEventListener('abort', abort))
-      .then(resolve, reject);
-  });
 }

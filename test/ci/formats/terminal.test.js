@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { ageDecryptStream } from 'fleetcipher/age';
+import { programs } from '../../runtimes/index.js';
 import { assertBytes, seeded, toHex } from '../../support/bytes.js';
 import { scratch } from '../../support/command.js';
 import { through } from '../../support/streams.js';
@@ -29,8 +30,24 @@ test('the prompt hides a passphrase and confirms it, while data uses the pipes',
 test('a passphrase can be edited, and pasted with its confirmation', async (t) => {
   const { terminal, read } = scratch(t, { plain });
   const keys = 'wrong\x15one two\x17 x🔑\x7f\x7f\x7f\x1b[Dthree\r\none three\n';
-  assert.equal((await terminal(ENCRYPT, [keys])).status, 0);
-  assertBytes(await through(ageDecryptStream('one three'), read('out')), plain);
+  for (const kind of ['xterm', 'dumb']) {
+    assert.equal((await terminal(`export TERM=${kind}; ${ENCRYPT} -f`, [keys])).status, 0);
+    assertBytes(await through(ageDecryptStream('one three'), read('out')), plain);
+  }
+});
+
+test('the prompt keeps tabs and spaces, on every runtime', async (t) => {
+  const { terminal, read } = scratch(t, { plain });
+  const keys = ' a\tb\x1a é🔑x\x7f \r';
+  const quiet = 'export DO_NOT_TRACK=1 DENO_NO_UPDATE_CHECK=1';
+  const { node26, bun, deno } = programs;
+  for (const runtime of ['"$NODE"', `"${node26}"`, `"${bun}"`, `"${deno}" run -A`]) {
+    const line = `${quiet}; ${ENCRYPT.replace('fleetcipher', `${runtime} "$CLI"`)} -f`;
+    const { status, screen } = await terminal(line, [keys, keys]);
+    assert.equal(status, 0, runtime + screen);
+    assert.doesNotMatch(screen, /é/);
+    assertBytes(await through(ageDecryptStream(' a\tb é🔑 '), read('out')), plain);
+  }
 });
 
 test('a mismatch, no passphrase and Ctrl-C leave no file, and leave echo on', async (t) => {
@@ -64,9 +81,21 @@ test('ciphertext goes to a terminal only if it is armored', async (t) => {
 
 test('the progress bar shows speed and time left, and fits the terminal', async (t) => {
   const { terminal } = scratch(t, { key, plain: new Uint8Array(8 * 2 ** 20) });
-  const { screen } = await terminal('fleetcipher encrypt -k key -o out plain');
-  assert.match(screen, /\[#+\] 100% {2}8\.0 MiB {2}[\d.]+ [KMG]iB\/s {2}0:00 left *\r\n$/);
-  const narrow = await terminal('stty cols 30; fleetcipher decrypt -k key out > opened');
-  assert.match(narrow.screen, /100%/);
-  assert.ok(narrow.screen.split(/[\r\n]/).every((line) => line.length < 30));
+  async function drawn(line) {
+    const { screen } = await terminal(line);
+    assert.match(screen, /\r\n$/);
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: they move the cursor
+    return screen.split(/\x1b(?:[78]|\[\d*[GK])|\r\n/).filter(Boolean);
+  }
+  const wide = await drawn('fleetcipher encrypt -k key -o out plain');
+  assert.match(wide.at(-1), /^\[#+\] 100% {2}8\.0 MiB {2}[\d.]+ [KMG]iB\/s {2}0s left$/);
+  const narrow = await drawn('stty cols 30; fleetcipher decrypt -k key out > opened');
+  assert.match(narrow.at(-1), /^100%/);
+  assert.ok(narrow.every((line) => line.length <= 30));
+  const piped = await drawn('cat plain | fleetcipher encrypt -k key -f -o out');
+  assert.match(piped.at(-1), /^8\.0 MiB {2}[\d.]+ [KMG]iB\/s$/);
+
+  const short = await drawn('echo > one; fleetcipher encrypt -k key -f -o out one');
+  assert.match(short.at(-1), /100% {2}1 B/);
+  assert.doesNotMatch(`${[wide, narrow, piped, short]}`, /NaN|NULL|INF/);
 });

@@ -7,7 +7,7 @@ import { engine } from 'fleetcipher';
 import { ageEncryptStream } from 'fleetcipher/age';
 import { decryptStream, encryptStream } from 'fleetcipher/stream';
 import { assertBytes, hex, seeded, toHex, withBitFlipped } from '../../support/bytes.js';
-import { scratch, until } from '../../support/command.js';
+import { assertFails, assertSucceeds, scratch, until } from '../../support/command.js';
 import { through } from '../../support/streams.js';
 
 const random = seeded('command');
@@ -16,17 +16,6 @@ const key = `${toHex(secret)}\n`;
 const plain = random.bytes(1_500_000);
 const sealed = await through(encryptStream(secret), plain);
 const posix = { skip: process.platform === 'win32' };
-
-function assertSucceeds({ status, stderr, stdout }) {
-  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
-  return stdout;
-}
-
-function assertFails({ status, stderr }, expectedStatus, message) {
-  assert.match(stderr, /^fleetcipher: [^\n]+\n(Try [^\n]+\n)?$/);
-  assert.match(stderr, message);
-  assert.equal(status, expectedStatus, stderr);
-}
 
 test('--help, --version and info', async (t) => {
   const { run } = scratch(t);

@@ -7,7 +7,12 @@ import { buildSync } from 'esbuild';
 import { assertBytes, range, seeded, toHex } from '../../support/bytes.js';
 
 const source = fileURLToPath(new URL('../../../src/cli/secret-text.ts', import.meta.url));
-const [{ text: code }] = buildSync({ entryPoints: [source], write: false }).outputFiles;
+const [{ text: code }] = buildSync({
+  entryPoints: [source],
+  bundle: true,
+  format: 'esm',
+  write: false,
+}).outputFiles;
 const { parseKeyFile, parsePassphraseFile } = await import(
   `data:text/javascript,${encodeURIComponent(code)}`
 );
@@ -31,6 +36,9 @@ test('a key is read in every spelling, layout and encoding', () => {
       `0x${hex}`,
       hex.match(/../g).join(' '),
       hex.match(/../g).join(':'),
+      hex.toUpperCase().match(/../g).join('-'),
+      hex.match(/.{1,60}/g).join('\n'),
+      hex.match(/.{1,24}/g).join('\r\n'),
       hex.match(/.{8}/g).join('\t'),
       key.toString('base64'),
       key.toString('base64url'),
@@ -70,7 +78,19 @@ test('an ambiguous key file is refused with the cause, and without the key', () 
     [`${a} ${b}`, /more than one key/],
     [`${base64} ${base64}`, /more than one key/],
     [`"${a}${b}"`, /quotation marks/],
-    [`KEY=${a}${b}`, /neither hex nor base64/],
+    [`${a}!${b}`, /neither hex nor base64/],
+    [`${a}\n${b.slice(0, 16)}\n${b.slice(16)}`, /lines 1 and 2/],
+    [`${a}${b}`.replace(/.{60}/, '$&\n0'), /lines 1 and 2/],
+    [a.match(/../g).slice(1).join('-'), /30 hex digits/],
+    [`KEY=${a}${b}`, /the prefix "KEY=" on line 1/],
+    [`export BACKUP_ENCRYPTION_KEY="${a}"`, /the prefix "export BACKUP_ENCRYPTION_KEY="/],
+    [`secretKey: ${a}`, /the prefix "secretKey: "/],
+    [`base64:${base64}`, /the prefix "base64:"/],
+    [`APP_KEY=base64:${base64}`, /the prefix "APP_KEY=base64:"/],
+    [`b'${base64}'`, /the prefix "b'"/],
+    [`b'\\x8b\\x8a'`, /the prefix "b'"/],
+    [`${base64}${base64}`, /neither hex nor base64/],
+    ['correct horse battery staple', /has words on line 1.*--passphrase-file/],
     [`${a}${b.slice(1)}O`, /64 characters on line 1, not all of them hex/],
     [`${base64.slice(0, 42)}B=`, /not canonical/],
     [`+-${base64.slice(2)}`, /not canonical/],
@@ -84,6 +104,28 @@ test('an ambiguous key file is refused with the cause, and without the key', () 
       String(message),
     );
   }
+});
+
+test('words that are also base64 are doubted, and random keys are not', () => {
+  function isDoubted(text) {
+    let doubt;
+    parseKeyFile(Buffer.from(text), (given) => {
+      doubt = given;
+    });
+    return doubt !== undefined;
+  }
+  for (const text of [
+    'correct-horse-battery-staple-and-four-words',
+    'CorrectHorseBatteryStapleAndFourMoreWordsAs',
+    'correcthorsebatterystapleandfourmorewordsas=',
+    'MY_SUPER_SECRET_KEY_FOR_THE_BACKUPS_2024_AA',
+    'this-is-my-key-for-now',
+    'supersecretpassword12w',
+  ]) {
+    assert.ok(isDoubted(text), text);
+  }
+  const keys = range(1, 3000).map(() => Buffer.from(random.bytes(32)).toString('base64url'));
+  assert.deepEqual(keys.filter(isDoubted), []);
 });
 
 test('a passphrase is its one line exactly, in any marked encoding', () => {

@@ -1,5 +1,14 @@
 import assert from 'node:assert/strict';
-import { chmodSync, linkSync, lstatSync, mkdirSync, statSync, symlinkSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+} from 'node:fs';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
 import { decryptFile, encryptFile } from 'fleetcipher/file';
@@ -171,4 +180,65 @@ test('wrong arguments are refused before any file is touched', async (t) => {
     }
   }
   assert.deepEqual(list(), ['plain']);
+});
+
+test('a dangling link stays, and the file at its end is made', posix, async (t) => {
+  const { path, read } = scratch(t, { sealed });
+  const decrypt = (to) => decryptFile(path('sealed'), path(to), { key, overwrite: true });
+  mkdirSync(path('deep/er'), { recursive: true });
+  symlinkSync('deep/er', path('short'));
+  symlinkSync('short/../second', path('first'));
+  symlinkSync('end', path('deep/second'));
+  await decrypt('first');
+  assertBytes(read('deep/end'), plain);
+  assert.ok(['first', 'deep/second'].every((name) => lstatSync(path(name)).isSymbolicLink()));
+
+  symlinkSync('unmounted/out', path('lost'));
+  await assert.rejects(decrypt('lost'), { code: 'ENOENT' });
+  symlinkSync('loop', path('loop'));
+  await assert.rejects(decrypt('loop'), { code: 'ELOOP' });
+});
+
+const root = { skip: process.getuid?.() !== 0 && 'only root can give a file away' };
+
+test('a replaced file keeps its owner, unless anyone could have put it there', root, async (t) => {
+  const { path } = scratch(t, { sealed, theirs: '' });
+  async function ownerAfterReplacing() {
+    chownSync(path('theirs'), 1234, 5678);
+    await decryptFile(path('sealed'), path('theirs'), { key, overwrite: true });
+    const { uid, gid, mode } = statSync(path('theirs'));
+    return [uid, gid, mode & 0o777];
+  }
+  assert.deepEqual(await ownerAfterReplacing(), [1234, 5678, 0o600]);
+  chmodSync(path('.'), 0o1777);
+  assert.deepEqual(await ownerAfterReplacing(), [0, process.getgid(), 0o600]);
+});
+
+test('an abort ends a wait on a named pipe, and lets the process exit', posix, async (t) => {
+  const { shell, list } = scratch(t, { key });
+  const program = `
+    import { openSync, readFileSync } from 'node:fs';
+    import { encryptFile } from '${import.meta.resolve('fleetcipher/file')}';
+    for (const hasWriter of [false, true]) {
+      const controller = new AbortController();
+      setTimeout(() => controller.abort('stopped'), 50);
+      const options = { key: readFileSync('key'), signal: controller.signal };
+      await encryptFile('pipe', 'out', options).catch(console.log);
+      if (!hasWriter) openSync('pipe', 'r+');
+    }
+    process.exitCode = 7;`;
+  const line = 'mkfifo pipe; exec "$NODE" --input-type=module';
+  const { status, stdout } = await shell(line, program);
+  assert.deepEqual([status, `${stdout}`], [7, 'stopped\nstopped\n']);
+  assert.deepEqual(list(), ['key', 'pipe']);
+});
+
+test('an input that is rewritten while it is encrypted gets a warning', async (t) => {
+  const { path } = scratch(t, { plain });
+  const { mock } = t.mock.method(process, 'emitWarning', () => {});
+  await encryptFile(path('plain'), path('calm'), { key });
+  assert.equal(mock.callCount(), 0);
+  const onProgress = () => utimesSync(path('plain'), 1, 1);
+  await encryptFile(path('plain'), path('torn'), { key, onProgress });
+  assert.match(mock.calls[0].arguments[0], /plain" shrank or changed while it was read/);
 });
