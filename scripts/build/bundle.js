@@ -2,7 +2,7 @@
 // among the results. A bundle loads several times faster than its source files would one by one.
 
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { manifest, root } from './paths.js';
 import { shortNames } from './short-names.js';
@@ -126,13 +126,20 @@ export async function bundle(dist, name, modules) {
 
 /**
  * Writes the command as one CommonJS file, which starts in half the time that ES modules take.
+ * The progress bar goes in a second one, which only a terminal needs.
  *
  * @param {string} file @param {Record<string, Buffer>} modules
  */
 async function bundleCommand(file, modules) {
   const options = optionsFor(HOSTS.node, modules);
   const build = await rolldown({ ...options, input: 'src/cli/main.ts', external: [/^node:/] });
-  await build.write({ file, format: 'cjs', codeSplitting: false, minify: 'dce-only' });
+  await build.write({
+    dir: dirname(file),
+    format: 'cjs',
+    entryFileNames: basename(file),
+    chunkFileNames: 'shared-cli-[name].cjs',
+    minify: 'dce-only',
+  });
   await build.close();
   chmodSync(file, 0o755);
 }
