@@ -5,10 +5,46 @@ import { ageDecryptStream, ageEncryptStream } from 'fleetcipher/age';
 /** Output is gathered into Blobs of this size, which the browser may move to disk. */
 const BLOB_BYTES = 16 * 2 ** 20;
 
-/** @param {Blob} file */
-export async function isAgeFile(file) {
-  const start = await file.slice(0, 1100).text();
-  return /^(age-encryption\.org\/|\s*-----BEGIN AGE ENCRYPTED FILE-----)/.test(start);
+const CHANGED = 'the file has changed or moved since it was chosen, so choose it again';
+const NO_ROOM = 'the browser has no room for the result, so use the fleetcipher command';
+
+/**
+ * A browser refuses to read a file that has changed, in words such as "network error", or else
+ * gives another length than it promised.
+ *
+ * @param {Blob} file @param {(bytes: number) => void} onRead is told the count so far
+ */
+function contentsOf(file, onRead) {
+  /** @type {ReadableStreamDefaultReader<Uint8Array>} */
+  let reader;
+  let read = 0;
+  return new ReadableStream({
+    async pull(controller) {
+      try {
+        reader ??= file.stream().getReader();
+        const { done, value } = await reader.read();
+        if (done)
+          return read === file.size ? controller.close() : controller.error(new Error(CHANGED));
+        read += value.length;
+        onRead(read);
+        controller.enqueue(value);
+      } catch (cause) {
+        throw new Error(CHANGED, { cause });
+      }
+    },
+  });
+}
+
+/** A Blob for which there was no room says so only when it is read. @param {BlobPart[]} parts */
+async function stored(parts) {
+  const blob = new Blob(parts, { type: 'application/octet-stream' });
+  await blob
+    .slice(-1)
+    .arrayBuffer()
+    .catch((cause) => {
+      throw new Error(NO_ROOM, { cause });
+    });
+  return blob;
 }
 
 /**
@@ -19,15 +55,11 @@ export async function isAgeFile(file) {
  * @param {boolean} job.isEncrypting
  * @param {string} job.passphrase
  * @param {(fraction: number) => void} job.onProgress first called once the key is derived
- * @param {AbortSignal} job.signal
  */
-export async function convert(file, { isEncrypting, passphrase, onProgress, signal }) {
-  let read = 0;
-  const counter = new TransformStream({
-    transform(piece, controller) {
-      read += piece.length;
-      controller.enqueue(piece);
-    },
+export async function convert(file, { isEncrypting, passphrase, onProgress }) {
+  let fraction = 0;
+  const contents = contentsOf(file, (bytes) => {
+    fraction = bytes / file.size;
   });
 
   /** @type {Blob[]} */
@@ -36,17 +68,17 @@ export async function convert(file, { isEncrypting, passphrase, onProgress, sign
   let pieces = [];
   let gathered = 0;
   const collector = new WritableStream({
-    write(piece) {
-      onProgress(file.size ? read / file.size : 1);
+    async write(piece) {
+      onProgress(fraction);
       pieces.push(piece);
       gathered += piece.length;
       if (gathered < BLOB_BYTES) return;
-      blobs.push(new Blob(pieces));
+      blobs.push(await stored(pieces));
       [pieces, gathered] = [[], 0];
     },
   });
 
   const cipher = isEncrypting ? ageEncryptStream(passphrase) : ageDecryptStream(passphrase);
-  await file.stream().pipeThrough(counter).pipeThrough(cipher).pipeTo(collector, { signal });
-  return new Blob([...blobs, ...pieces], { type: 'application/octet-stream' });
+  await contents.pipeThrough(cipher).pipeTo(collector);
+  return stored([...blobs, ...pieces]);
 }

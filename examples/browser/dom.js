@@ -6,7 +6,8 @@ export const input = (id) => /** @type {HTMLInputElement} */ (element(id));
 
 /** Shows text, never markup. @param {string} id @param {string} text */
 export function say(id, text, isError = false) {
-  element(id).textContent = text;
+  // A screen reader would read the same text out again.
+  if (element(id).textContent !== text) element(id).textContent = text;
   element(id).classList.toggle('error', isError);
 }
 

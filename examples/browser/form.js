@@ -1,124 +1,107 @@
-// The form that encrypts and decrypts a file.
+// The form that encrypts and decrypts a file: its one state, and the events that change it.
 
-import { convert, isAgeFile } from './convert.js';
-import { element, input, messageOf, say } from './dom.js';
+import { element, input, messageOf } from './dom.js';
+import { convertInWorker, isAgeFile } from './job.js';
+import { failure, faultIn, sizeFault } from './state.js';
+import { attendTo, render } from './view.js';
 
-const progress = /** @type {HTMLProgressElement} */ (element('progress'));
-const save = /** @type {HTMLAnchorElement} */ (element('save'));
+/** @import { Inputs, Outcome, State } from './state.js' */
 
-/** @type {File | undefined} */
-let file;
-/** Set while a file is being converted. @type {AbortController | undefined} */
-let running;
+/** A second Enter within this time is taken for part of the one that started the work. */
+const DOUBLE_PRESS_MS = 500;
 
-/** @param {number} bytes */
-function sizeOf(bytes) {
-  if (bytes < 1e6) return `${bytes.toLocaleString('en')} bytes`;
-  return bytes < 1e9 ? `${(bytes / 1e6).toFixed(1)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+/** @type {State} */
+let state = { inputs: fieldValues(), outcome: { phase: 'editing' } };
+
+function fieldValues() {
+  return {
+    isEncrypting: input('encrypt').checked,
+    passphrase: input('passphrase').value,
+    confirmation: input('confirmation').value,
+  };
 }
 
-/** @param {string} name @param {boolean} isEncrypting */
-function resultName(name, isEncrypting) {
-  if (isEncrypting) return `${name}.age`;
-  return /.\.age$/i.test(name) ? name.slice(0, -'.age'.length) : `${name}.decrypted`;
+/** Ends whatever the old outcome held, and draws the new state. @param {State} next */
+function setState(next) {
+  const [old, { outcome }] = [state.outcome, next];
+  const isProgress = old.phase === 'running' && outcome.phase === 'running';
+  state = next;
+  if (old.phase === 'running' && !isProgress) old.job.abort();
+  if (old.phase === 'done') URL.revokeObjectURL(old.url);
+  render(state);
+  if (!isProgress) attendTo(outcome);
 }
 
-function showAction() {
-  const isEncrypting = input('encrypt').checked;
-  element('start').textContent = isEncrypting ? 'Encrypt' : 'Decrypt';
-  element('confirmation-field').hidden = !isEncrypting;
-}
+/** The only way to change an input, so no result outlives its own. @param {Partial<Inputs>} change */
+const edit = (change) =>
+  setState({ inputs: { ...state.inputs, ...change }, outcome: { phase: 'editing' } });
 
-function clearResult() {
-  URL.revokeObjectURL(save.href);
-  save.hidden = progress.hidden = true;
-  say('status', '');
+/** @param {Outcome} outcome */
+const report = (outcome) => setState({ inputs: state.inputs, outcome });
+
+/** @param {string} message */
+function refuseFile(message) {
+  edit({ file: undefined, isAge: undefined });
+  report(failure(message, 'file'));
 }
 
 /** @param {FileList | null | undefined} files */
 async function choose(files) {
-  if (running || !files?.length) return;
-  if (files.length > 1) return say('status', 'Choose one file at a time.', true);
-  const [chosen] = files;
-  try {
-    input((await isAgeFile(chosen)) ? 'decrypt' : 'encrypt').checked = true;
-  } catch {
-    return say('status', 'That cannot be read. It may be a folder.', true);
-  }
-  file = chosen;
-  clearResult();
-  showAction();
-  element('file-name').textContent = file.name;
-  element('file-detail').textContent = sizeOf(file.size);
+  if (state.outcome.phase === 'running' || !files?.length) return;
+  if (files.length > 1) return refuseFile('Choose one file at a time.');
+  const [file] = files;
+  edit({ file, isAge: undefined });
   input('passphrase').focus();
-}
 
-/** @param {AbortController | undefined} controller */
-function setRunning(controller) {
-  running = controller;
-  element('fields').toggleAttribute('disabled', Boolean(running));
-  element('start').hidden = Boolean(running);
-  element('cancel').hidden = !running;
-}
-
-/** @param {string} message @param {string} id the field to correct */
-function refuse(message, id) {
-  say('status', message, true);
-  element(id).focus();
+  const isAge = await isAgeFile(file).catch(() => undefined);
+  // Whatever has come of the inputs meanwhile stands.
+  if (state.inputs.file !== file || state.outcome.phase !== 'editing') return;
+  if (isAge === undefined) return refuseFile('That cannot be read. It may be a folder.');
+  edit({ isAge, isEncrypting: state.inputs.isEncrypting && !isAge });
+  const tooLong = sizeFault(state.inputs);
+  if (tooLong) report(tooLong);
 }
 
 async function start() {
-  if (running) return;
-  const isEncrypting = input('encrypt').checked;
-  const passphrase = input('passphrase').value;
-  if (!file) return refuse('Choose a file first.', 'file');
-  if (isEncrypting && passphrase !== input('confirmation').value) {
-    return refuse('The passphrases do not match.', 'confirmation');
-  }
+  if (state.outcome.phase === 'running') return;
+  // A password manager may have filled the fields with no event.
+  edit(fieldValues());
+  const fault = faultIn(state.inputs);
+  if (fault) return report(fault);
 
-  const controller = new AbortController();
-  const { signal } = controller;
-  clearResult();
-  setRunning(controller);
-  element('cancel').focus();
-  progress.hidden = false;
-  progress.removeAttribute('value');
-  say('status', 'Deriving the key…');
-
-  /** @param {number} fraction */
-  function onProgress(fraction) {
-    if (!progress.hasAttribute('value'))
-      say('status', isEncrypting ? 'Encrypting…' : 'Decrypting…');
-    progress.value = fraction;
-  }
-
+  const job = new AbortController();
+  const running = /** @type {const} */ ({ phase: 'running', job, startedAt: performance.now() });
+  report(running);
   try {
-    const result = await convert(file, { isEncrypting, passphrase, onProgress, signal });
-    setRunning(undefined);
-    progress.value = 1;
-    say('status', `${isEncrypting ? 'Encrypted' : 'Decrypted'}: ${sizeOf(result.size)}.`);
-    save.href = URL.createObjectURL(result);
-    element('save-name').textContent = save.download = resultName(file.name, isEncrypting);
-    save.hidden = false;
-    save.focus();
+    const result = await convertInWorker(state.inputs, {
+      onProgress: (fraction) => report({ ...running, fraction }),
+      signal: job.signal,
+    });
+    report({ phase: 'done', url: URL.createObjectURL(result), size: result.size });
   } catch (error) {
-    setRunning(undefined);
-    progress.hidden = true;
-    refuse(signal.aborted ? 'Cancelled.' : `Failed: ${messageOf(error)}.`, 'passphrase');
+    if (!job.signal.aborted) report(failure(`Failed: ${messageOf(error)}.`, 'passphrase'));
   }
 }
 
 export function setUpForm() {
-  showAction();
+  render(state);
   element('form').addEventListener('submit', (event) => {
     event.preventDefault();
     start();
   });
-  element('cancel').addEventListener('click', () => running?.abort());
-  for (const id of ['encrypt', 'decrypt']) element(id).addEventListener('change', showAction);
+  for (const id of ['encrypt', 'decrypt', 'passphrase', 'confirmation']) {
+    element(id).addEventListener('input', () => edit(fieldValues()));
+  }
+  element('cancel').addEventListener('click', () => report(failure('Cancelled.', 'passphrase')));
+  element('cancel').addEventListener('keydown', (event) => {
+    const { outcome } = state;
+    const isEarly =
+      outcome.phase === 'running' && event.timeStamp < outcome.startedAt + DOUBLE_PRESS_MS;
+    if (event.key === 'Enter' && (event.repeat || isEarly)) event.preventDefault();
+  });
   element('file').addEventListener('change', () => {
     choose(input('file').files);
-    // So that choosing the same file again, after another was dropped, is a change.
+    // So that choosing the same file again is a change.
     input('file').value = '';
   });
 

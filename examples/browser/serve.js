@@ -18,8 +18,10 @@ if (!Number.isInteger(port) || port < 0 || port > 65535) {
 }
 
 installIn('examples/browser/noble');
-const [script] = buildSync({
-  entryPoints: [beside('main.js')],
+const [script, worker] = buildSync({
+  entryPoints: [beside('main.js'), beside('worker.js')],
+  // esbuild needs the name, though nothing is written.
+  outdir: 'site',
   bundle: true,
   format: 'esm',
   write: false,
@@ -29,12 +31,13 @@ const FILES = new Map([
   ['/', { type: 'text/html', body: readFileSync(beside('index.html'), 'utf8') }],
   ['/style.css', { type: 'text/css', body: readFileSync(beside('style.css'), 'utf8') }],
   ['/main.js', { type: 'text/javascript', body: script.text }],
+  ['/worker.js', { type: 'text/javascript', body: worker.text }],
 ]);
 
-// The page may compile WebAssembly, and may make no request and submit no form.
+// The page may compile WebAssembly and start Workers, and may make no request and submit no form.
 const POLICY =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src data:; " +
-  "form-action 'none'";
+  "worker-src 'self' blob:; form-action 'none'";
 
 const server = createServer((request, response) => {
   const file = FILES.get(request.url?.split('?')[0] ?? '');

@@ -1,57 +1,18 @@
 // The page in examples/browser, in Chromium. SCREENSHOTS=FOLDER also saves pictures of it.
 
 import assert from 'node:assert/strict';
-import { spawn } from 'node:child_process';
-import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { ageDecryptStream, ageEncryptStream } from 'fleetcipher/age';
 import { launchBrowser } from '../../runtimes/index.js';
 import { assertBytes, seeded } from '../../support/bytes.js';
 import { scratch, until } from '../../support/command.js';
 import { through } from '../../support/streams.js';
+import { openPage, screenshot, servePage, textOf, waitForText } from './page.js';
 
 const plain = seeded('page').bytes(20_000_000);
-const serve = fileURLToPath(new URL('../../../examples/browser/serve.js', import.meta.url));
-const server = spawn(process.execPath, [serve, '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
-process.on('exit', () => server.kill());
-let url;
-for await (const line of createInterface(server.stdout)) {
-  url = line.match(/^Open (\S+)/)?.[1];
-  if (url) break;
-}
+const url = await servePage();
 const browser = await launchBrowser('chromium');
-after(async () => {
-  server.kill();
-  await browser.close();
-});
-
-/** A new tab, whose downloads go to `folder`. The test fails if the page logs any error. */
-async function openPage(t, folder) {
-  const downloadBehavior = folder && { policy: 'allow', downloadPath: folder };
-  const context = await browser.createBrowserContext({ downloadBehavior });
-  const page = await context.newPage();
-  const errors = [];
-  page.on('pageerror', (error) => errors.push(error.message));
-  page.on('console', (message) => message.type() === 'error' && errors.push(message.text()));
-  t.after(async () => {
-    await context.close();
-    assert.deepEqual(errors, []);
-  });
-  page.setDefaultTimeout(120_000);
-  await page.goto(url);
-  return page;
-}
-
-const textOf = (page, selector) => page.$eval(selector, (node) => node.textContent);
-const waitForText = (page, selector, pattern) =>
-  page.waitForFunction(
-    (query, source) => new RegExp(source).test(document.querySelector(query).textContent),
-    { polling: 50 },
-    selector,
-    pattern.source,
-  );
+after(() => browser.close());
 
 async function drop(page, path) {
   const session = await page.createCDPSession();
@@ -60,11 +21,12 @@ async function drop(page, path) {
     await session.send('Input.dispatchDragEvent', { type, x: 20, y: 20, data });
   }
   await waitForText(page, '#file-detail', /bytes|MB/);
+  if (path.endsWith('.age')) await waitForText(page, '#start', /Decrypt/);
 }
 
 test('a file is chosen, encrypted and saved with the keyboard alone', async (t) => {
   const { path, read, list } = scratch(t, { 'photo.raw': plain });
-  const page = await openPage(t, path('.'));
+  const page = await openPage(t, browser, url, path('.'));
   const { keyboard } = page;
   const chooser = page.waitForFileChooser();
   await keyboard.press('Tab');
@@ -81,8 +43,10 @@ test('a file is chosen, encrypted and saved with the keyboard alone', async (t) 
   await keyboard.press('Tab');
   await keyboard.type('sécre\n');
   assert.match(await textOf(page, '#status'), /do not match/);
-  await keyboard.type('t\n');
-  await waitForText(page, '#status', /Encrypted|Failed/);
+  // The second Enter lands on Cancel.
+  await keyboard.type('t');
+  await Promise.all([keyboard.press('Enter'), keyboard.press('Enter')]);
+  await waitForText(page, '#status', /Encrypted|Failed|Cancelled/);
   assert.ok(await page.evaluate(() => [...window.seen].some((value) => value > 0 && value < 1)));
 
   await keyboard.press('Enter');
@@ -94,7 +58,7 @@ test('a dropped age file is decrypted, and a wrong passphrase gives nothing to s
   const data = plain.subarray(0, 200_000);
   const file = await through(ageEncryptStream('right', { workFactor: 2, armor: true }), data);
   const { path, read, list } = scratch(t, { 'notes.bin.age': file });
-  const page = await openPage(t, path('.'));
+  const page = await openPage(t, browser, url, path('.'));
   await drop(page, path('notes.bin.age'));
   assert.equal(await textOf(page, '#start'), 'Decrypt');
 
@@ -110,7 +74,7 @@ test('a dropped age file is decrypted, and a wrong passphrase gives nothing to s
 
 test('work can be cancelled', async (t) => {
   const { path } = scratch(t, { plain });
-  const page = await openPage(t);
+  const page = await openPage(t, browser, url);
   await drop(page, path('plain'));
   await page.type('#passphrase', 'a');
   await page.type('#confirmation', 'a');
@@ -127,7 +91,7 @@ test('names are text, the benchmark is charted, and all of it fits a phone', asy
   const name = `<img src=x>${'long_name_'.repeat(6)}.txt`;
   const file = await through(ageEncryptStream('a', { workFactor: 2 }), plain.subarray(0, 1000));
   const { path } = scratch(t, { [`${name}.age`]: file });
-  const page = await openPage(t);
+  const page = await openPage(t, browser, url);
   assert.match(await textOf(page, '#engine'), /wasm/);
   await drop(page, path(`${name}.age`));
   await page.keyboard.type('a\n');
@@ -146,7 +110,6 @@ test('names are text, the benchmark is charted, and all of it fits a phone', asy
   for (const width of [1200, 320]) {
     await page.setViewport({ width, height: 720 });
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
-    const folder = process.env.SCREENSHOTS;
-    if (folder) await page.screenshot({ path: join(folder, `${width}.png`), fullPage: true });
+    await screenshot(page, width, { fullPage: true });
   }
 });
