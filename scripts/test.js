@@ -68,7 +68,7 @@ if (!existsSync(join(root, 'dist'))) run(process.execPath, ['scripts/build.js'])
 
 const leftOut = [];
 if (process.argv.includes('--ci')) {
-  // The pure build has shortened property names, so it gets the engine tests too.
+  // The pure build is a bundle of its own, so it gets the engine tests too.
   const pure = {
     title: 'test/engine on the pure build',
     args: ['--conditions=fleetcipher-pure', 'test/engine/all.js'],

@@ -5,7 +5,7 @@ import { isMainThread } from 'node:worker_threads';
 import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
 import { checkCallback, checkFlag, checkOptions, checkSignal } from './api/check.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
-import { throwIfAborted } from './engine/async/signal.js';
+import { throwIfAborted } from './base/signal.js';
 import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
 import { cobblestoneDecryption, cobblestoneEncryption } from './formats/cobblestone.js';
 import { openInput } from './formats/files/input.js';

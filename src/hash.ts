@@ -4,8 +4,9 @@ import { checkBytes, outputFor, signalOf } from './api/check.js';
 import { checkHash, createHasher, defineHash } from './api/hash/hash.js';
 import type { Hash, Hmac } from './api/hash/types.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
+import { digestAsync } from './engine/async/digests.js';
 import { SHA1, SHA224, SHA256, SHA384, SHA512 } from './engine/kernels/hash.js';
-import { digest, digestAsync } from './engine/sync/hashing.js';
+import { digest } from './engine/sync/hashing.js';
 
 export type { Hash, Hasher, Hmac } from './api/hash/types.js';
 
@@ -62,7 +63,9 @@ export async function hashAsync(
 ): Promise<Bytes> {
   const found = checkHash(hash);
   const output = new Uint8Array(found.outputLen);
-  return digestAsync(found, undefined, checkBytes(data, 'data'), output, signalOf(options));
+  const request = { hash: found, key: undefined, data: checkBytes(data, 'data'), output };
+  await digestAsync(request, signalOf(options));
+  return output;
 }
 
 /**
@@ -80,5 +83,7 @@ export async function hmacAsync(
   const found = checkHash(hash);
   checkBytes(key, 'key');
   const output = new Uint8Array(found.outputLen);
-  return digestAsync(found, key, checkBytes(data, 'data'), output, signalOf(options));
+  const request = { hash: found, key, data: checkBytes(data, 'data'), output };
+  await digestAsync(request, signalOf(options));
+  return output;
 }

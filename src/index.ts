@@ -1,11 +1,11 @@
 /** The short way in: make a key, seal, open. @module */
 
-import { backendFor, skippedFor } from '#select';
 import { complete, completeAsync } from './api/aead/message.js';
 import { prepareOpen, prepareSeal, SEAL } from './api/aead/seal.js';
 import { signalOf } from './api/check.js';
 import { randomBytes } from './api/random.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
+import { backendFor, skippedFor } from './engine/backends/select.js';
 import { CHACHA } from './engine/kernels/chacha.js';
 
 export type { AsyncOptions, Bytes } from './api/types.js';

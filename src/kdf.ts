@@ -6,7 +6,8 @@ import { expand, extract } from './api/kdf/hkdf.js';
 import { prepareArgon2id, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
 import type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 import type { Bytes } from './api/types.js';
-import { derive, deriveAsync } from './engine/sync/derive.js';
+import { deriveAsync } from './engine/async/derivations.js';
+import { derive } from './engine/sync/derive.js';
 
 export type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 

@@ -5,7 +5,6 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } 
 import { basename, dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { manifest, root } from './paths.js';
-import { shortNames } from './short-names.js';
 
 /**
  * @typedef {object} Host
@@ -74,7 +73,7 @@ function optionsFor(host, modules) {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
     resolve: { conditionNames: [host.condition, 'import', 'default'] },
-    plugins: [wasmPlugin(host, modules), host.wasm === 'none' && shortNames()],
+    plugins: [wasmPlugin(host, modules)],
     transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version) } },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
     // Comments that name each source file would hold paths of the building machine.
@@ -109,14 +108,13 @@ export async function bundle(dist, name, modules) {
       exports: 'named',
       // The declarations have the doc comments, and here they would only slow the import.
       comments: { jsdoc: false },
-      minify:
-        host.wasm === 'none' ? { mangle: false, codegen: { removeWhitespace: false } } : 'dce-only',
+      minify: 'dce-only',
       // Node spends a millisecond or more on each file, so all that the root needs goes in one.
       codeSplitting: { groups: host.isNode ? [{ name: 'core', test: /aead[\\/]seal\.ts$/ }] : [] },
     });
     await build.close();
   }
-  if (host.isNode) await bundleCommand(join(dist, name, 'cli.cjs'), modules);
+  if (host.isNode) await bundleForNode('src/cli/main.ts', join(dist, name, 'cli.cjs'), modules);
   if (host.wasm === 'file') {
     for (const [family, bytes] of Object.entries(modules)) {
       writeFileSync(join(dist, name, `${family}.wasm`), bytes);
@@ -125,14 +123,14 @@ export async function bundle(dist, name, modules) {
 }
 
 /**
- * Writes the command as one CommonJS file, which starts in half the time that ES modules take.
+ * Writes a program for Node as one CommonJS file, which starts in half the time that ES modules take.
  * The progress bar goes in a second one, which only a terminal needs.
  *
- * @param {string} file @param {Record<string, Buffer>} modules
+ * @param {string} input @param {string} file @param {Record<string, Buffer>} modules
  */
-async function bundleCommand(file, modules) {
+export async function bundleForNode(input, file, modules) {
   const options = optionsFor(HOSTS.node, modules);
-  const build = await rolldown({ ...options, input: 'src/cli/main.ts', external: [/^node:/] });
+  const build = await rolldown({ ...options, input, external: [/^node:/] });
   await build.write({
     dir: dirname(file),
     format: 'cjs',

@@ -89,9 +89,6 @@ export async function buildAddon() {
 export async function buildWasm(family) {
   const crate = ['-p', 'fleetcipher-wasm', '--features', family, '--target', WASM_TARGET];
   const link = [`-Clink-arg=-zstack-size=${stackBytes(family)}`, '-Cstrip=symbols'];
-  // PBKDF2 is compiled into the core once for each hash, and would be a third of its module.
-  if (family === 'kdf')
-    crate.push('--config=profile.release.package.fleetcipher-core.opt-level="s"');
   await compileCrate([...crate, '--', ...link], ['-Ctarget-feature=+simd128']);
   return readFileSync(join(target, WASM_TARGET, 'release', 'fleetcipher_wasm.wasm'));
 }

@@ -1,7 +1,8 @@
 import { isShifted } from '../base/bytes.js';
-import { destroyed, overLimit, wrongValue } from '../base/errors.js';
+import { overLimit, wrongValue } from '../base/errors.js';
 import { checkBytes, checkInteger, outputFor } from './check.js';
-import type { Keystream } from './types.js';
+import { Lifetime } from './lifetime.js';
+import type { Bytes, Keystream } from './types.js';
 
 /** A stream cipher with its key and nonce. */
 export interface KeystreamSource {
@@ -20,7 +21,10 @@ export function keystream(source: KeystreamSource): Keystream {
   const spare = new Uint8Array(SPARE_BYTES);
   let sparePosition = -1n;
   let position = 0n;
-  let isDestroyed = false;
+  const lifetime = new Lifetime('the keystream', () => {
+    spare.fill(0);
+    source.destroy();
+  });
 
   /** XORs from byte `at` to the end of the data or of the spare bytes, and returns where that is. */
   function useSpare(input: Uint8Array, output: Uint8Array, at: number): number {
@@ -35,44 +39,38 @@ export function keystream(source: KeystreamSource): Keystream {
     return at + length;
   }
 
+  function xor(data: unknown, output: unknown): Bytes {
+    let input = checkBytes(data, 'data');
+    const { length } = input;
+    const left = source.length - position;
+    if (length > left) throw overLimit('data', `the ${left} bytes of keystream left`, length);
+    const result = outputFor(length, output);
+    if (output != null && isShifted(input, result)) {
+      result.set(input);
+      input = result;
+    }
+    let at = length > 0 && position % BigInt(SPARE_BYTES) ? useSpare(input, result, 0) : 0;
+    const end = length - ((length - at) % SPARE_BYTES);
+    if (at < end) {
+      source.apply(position, input.subarray(at, end), result.subarray(at, end));
+      position += BigInt(end - at);
+      at = end;
+    }
+    if (at < length) useSpare(input, result, at);
+    return result;
+  }
+
+  function seek(byteOffset: unknown): void {
+    const target =
+      typeof byteOffset === 'bigint' ? byteOffset : BigInt(checkInteger(byteOffset, 'byteOffset'));
+    if (target < 0) throw wrongValue('byteOffset', 'at least 0', target);
+    if (target > source.length) throw overLimit('byteOffset', source.length, target);
+    position = target;
+  }
+
   return {
-    xor(data, output) {
-      if (isDestroyed) throw destroyed('the keystream');
-      let input = checkBytes(data, 'data');
-      const { length } = input;
-      const left = source.length - position;
-      if (length > left) throw overLimit('data', `the ${left} bytes of keystream left`, length);
-      const result = outputFor(length, output);
-      if (output != null && isShifted(input, result)) {
-        result.set(input);
-        input = result;
-      }
-      let at = length > 0 && position % BigInt(SPARE_BYTES) ? useSpare(input, result, 0) : 0;
-      const end = length - ((length - at) % SPARE_BYTES);
-      if (at < end) {
-        source.apply(position, input.subarray(at, end), result.subarray(at, end));
-        position += BigInt(end - at);
-        at = end;
-      }
-      if (at < length) useSpare(input, result, at);
-      return result;
-    },
-
-    seek(byteOffset) {
-      if (isDestroyed) throw destroyed('the keystream');
-      const target =
-        typeof byteOffset === 'bigint'
-          ? byteOffset
-          : BigInt(checkInteger(byteOffset, 'byteOffset'));
-      if (target < 0) throw wrongValue('byteOffset', 'at least 0', target);
-      if (target > source.length) throw overLimit('byteOffset', source.length, target);
-      position = target;
-    },
-
-    destroy() {
-      isDestroyed = true;
-      spare.fill(0);
-      source.destroy();
-    },
+    xor: (data, output) => lifetime.use(() => xor(data, output)),
+    seek: (byteOffset) => lifetime.use(() => seek(byteOffset)),
+    destroy: () => lifetime.end(),
   };
 }

@@ -1,4 +1,4 @@
-import { sharedBuffers } from '../engine/async/shared.js';
+import { allocateShared } from '../engine/async/shared.js';
 import { checkInteger } from './check.js';
 
 /**
@@ -12,8 +12,5 @@ import { checkInteger } from './check.js';
  * await gcm(key, nonce).encryptAsync(buffer.subarray(0, data.length), buffer);
  */
 export function allocShared(length: number): Uint8Array {
-  const Memory = globalThis.SharedArrayBuffer ?? ArrayBuffer;
-  const buffer = new Memory(checkInteger(length, 'length'));
-  sharedBuffers.add(buffer);
-  return new Uint8Array(buffer);
+  return allocateShared(checkInteger(length, 'length'));
 }

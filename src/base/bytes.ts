@@ -55,3 +55,8 @@ export function equal(a: Uint8Array, b: Uint8Array): boolean {
 export function wipe(...secrets: Uint8Array[]): void {
   for (const secret of secrets) for (let i = 0; i < secret.length; i++) secret[i] = 0;
 }
+
+/** As `target.set(source)`, without reading a member of `target`, which could run a caller's code. */
+export function copyInto(target: Uint8Array, source: Uint8Array): void {
+  Uint8Array.prototype.set.call(target, source);
+}

@@ -67,3 +67,8 @@ export function encryptedTwice(): CodedError {
 export function outOfMemory(): CodedError {
   return codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs');
 }
+
+/** For a call that the checks above an engine should have made impossible. */
+export function refusedByEngine(): CodedError {
+  return codedError('ERR_INVALID_ARGUMENT', 'the engine refused the call');
+}

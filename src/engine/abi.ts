@@ -1,22 +1,43 @@
-// The frame is the block of memory through which every engine is called. The other side of this
-// layout is `crates/core/src/frame.rs`.
+// Written by `npm run abi` from `crates/core/src/abi/`. Make changes there.
 
-/** Byte offsets. The header, at 0, is written by `engine/backends/header.ts`. */
+// The byte offsets of a frame's parts.
 export const KEY_AT = 64;
 export const NONCE_AT = 128;
 export const STATE_AT = 192;
-/** The window holds the data and the tag, in either order, and then the associated data. */
 export const WINDOW_AT = 4096;
 export const FRAME_BYTES = 70656;
 
-/** The most data and associated data that fit in the window beside the longest tag. */
+// The most data and associated data that fit beside the longest tag.
 export const WINDOW_ROOM = 66496;
 
-// The steps of an operation, as bits. They run in this order.
+// The byte offsets of the header's 32-bit fields.
+export const FAMILY_AT = 0;
+export const ALGORITHM_AT = 4;
+export const STEPS_AT = 8;
+export const LEVEL_AT = 12;
+export const KEY_LENGTH_AT = 16;
+export const NONCE_LENGTH_AT = 20;
+export const OPTION_AT = 24;
+export const COUNTER_AT = 28;
+export const DATA_LENGTH_AT = 36;
+export const TAG_LENGTH_AT = 40;
+export const AAD_LENGTH_AT = 44;
+export const TAG_FIRST_AT = 48;
+export const STATE_LENGTH_AT = 56;
+export const STATUS_AT = 60;
 
-/** Expand the key. Without this step, the key is the state that a `KEEP` left. */
+// The statuses of a call that did not succeed.
+export const FORGED = 1;
+export const REFUSED = 2;
+export const OUT_OF_MEMORY = 3;
+
+/** The instruction sets, by their level. */
+export const ISA_NAMES: string[] = ['portable', 'neon', 'sse', 'avx2', 'avx512'];
+
+// The steps that a call can ask for, as bits. They run in this order.
+/** Expand the key. Without this step, the state is one that a `KEEP` left. */
 export const KEY = 1;
-/** Begin a message. Every operation has this step, unless it continues a kept state. */
+/** Begin a message. Every call has this step, unless it continues a kept state. */
 export const START = 2;
 /** Take in the associated data. */
 export const ABSORB = 4;
@@ -30,22 +51,70 @@ export const FINISH = 64;
 export const VERIFY = 128;
 /** Apply the keystream, and leave the tag alone. */
 export const XOR = 256;
-/** Keep the state for a later operation. */
+/** Leave the state in the frame. The caller takes it and wipes it. */
 export const KEEP = 512;
-
 /** The steps that write the output. */
-export const WRITES: number = ENCRYPT | DECRYPT | XOR;
+export const WRITES = 304;
 
-/** What an engine is told about an operation, beside the bytes in its frame. */
-export interface Request {
-  steps: number;
-  key: Uint8Array;
-  nonce: Uint8Array;
-  aad: Uint8Array;
-  tagLength: number;
-  /** A number whose meaning the algorithm gives, such as its rounds. */
-  option: number;
-  /** The number of the first block, in two halves of 32 bits. */
-  counterLow: number;
-  counterHigh: number;
+// Algorithms that share a WebAssembly module.
+export const CHACHA = 1;
+export const SALSA = 2;
+export const POLY1305 = 3;
+export const AES = 4;
+export const AEGIS = 5;
+export const HASH = 6;
+export const KDF = 7;
+
+// The option of `CTR`: which part of the block counts. It wraps within that part.
+/** All of it, big-endian. */
+export const COUNT_WHOLE = 0;
+/** The last 32 bits, big-endian, as in GCM. */
+export const COUNT_LAST_WORD = 1;
+/** The first 32 bits, little-endian, as in GCM-SIV. */
+export const COUNT_FIRST_WORD = 2;
+
+// The option of `DIGEST` and `HMAC`: the hash function.
+export const SHA1 = 0;
+export const SHA224 = 1;
+export const SHA256 = 2;
+export const SHA384 = 3;
+export const SHA512 = 4;
+
+/** An algorithm's numbers, and what a call may ask of it. */
+export interface Definition {
+  readonly family: number;
+  readonly id: number;
+  readonly steps: number;
+  readonly maxTag: number;
 }
+
+export const CHACHA_STREAM: Definition = { family: 1, id: 0, steps: 771, maxTag: 0 };
+export const CHACHA_POLY1305: Definition = { family: 1, id: 1, steps: 1023, maxTag: 16 };
+export const SALSA_STREAM: Definition = { family: 2, id: 0, steps: 771, maxTag: 0 };
+export const SECRETBOX: Definition = { family: 2, id: 1, steps: 755, maxTag: 16 };
+export const POLY1305_MAC: Definition = { family: 3, id: 0, steps: 715, maxTag: 16 };
+export const ECB_ENCRYPT: Definition = { family: 4, id: 0, steps: 531, maxTag: 0 };
+export const ECB_DECRYPT: Definition = { family: 4, id: 1, steps: 547, maxTag: 0 };
+export const CBC_ENCRYPT: Definition = { family: 4, id: 2, steps: 603, maxTag: 16 };
+export const CBC_DECRYPT: Definition = { family: 4, id: 3, steps: 611, maxTag: 16 };
+export const CTR: Definition = { family: 4, id: 4, steps: 771, maxTag: 0 };
+export const CFB: Definition = { family: 4, id: 5, steps: 563, maxTag: 0 };
+export const CFB8: Definition = { family: 4, id: 6, steps: 563, maxTag: 0 };
+export const XTS_ENCRYPT: Definition = { family: 4, id: 7, steps: 595, maxTag: 16 };
+export const XTS_DECRYPT: Definition = { family: 4, id: 8, steps: 611, maxTag: 16 };
+export const UNWRAP_PASS: Definition = { family: 4, id: 9, steps: 611, maxTag: 8 };
+export const WRAP_PASS: Definition = { family: 4, id: 10, steps: 595, maxTag: 8 };
+export const GCM: Definition = { family: 4, id: 11, steps: 759, maxTag: 16 };
+export const GCM_SIV: Definition = { family: 4, id: 12, steps: 1007, maxTag: 16 };
+export const GHASH: Definition = { family: 4, id: 13, steps: 715, maxTag: 16 };
+export const POLYVAL: Definition = { family: 4, id: 14, steps: 715, maxTag: 16 };
+export const CMAC: Definition = { family: 4, id: 15, steps: 715, maxTag: 16 };
+export const AEGIS_128: Definition = { family: 5, id: 0, steps: 759, maxTag: 32 };
+export const AEGIS_256: Definition = { family: 5, id: 1, steps: 759, maxTag: 32 };
+export const AEGIS_128_MAC: Definition = { family: 5, id: 2, steps: 715, maxTag: 32 };
+export const AEGIS_256_MAC: Definition = { family: 5, id: 3, steps: 715, maxTag: 32 };
+export const DIGEST: Definition = { family: 6, id: 0, steps: 587, maxTag: 64 };
+export const HMAC: Definition = { family: 6, id: 1, steps: 715, maxTag: 64 };
+export const PBKDF2: Definition = { family: 7, id: 0, steps: 771, maxTag: 0 };
+export const SCRYPT: Definition = { family: 7, id: 1, steps: 771, maxTag: 0 };
+export const ARGON2ID: Definition = { family: 7, id: 2, steps: 771, maxTag: 0 };

@@ -1,29 +1,7 @@
 import { EMPTY, viewOf } from '../base/bytes.js';
-import type { PortableCipher } from '../portable/driver.js';
-import { AUTHENTICATE, DECRYPT, type Request, VERIFY, XOR } from './abi.js';
-import type { Backend } from './sync/cross.js';
-
-/** Algorithms that share a WebAssembly module. */
-export interface Family {
-  /** Its number in `crates/core/src/lib.rs`. */
-  readonly id: number;
-  /** Instantiates the module. Builds without WebAssembly have none. */
-  readonly wasm: (() => Backend) | undefined;
-  /** Set on first use, with why each faster engine was passed over. */
-  backend?: Backend;
-  skipped?: string[];
-}
-
-/** An algorithm that each engine implements. */
-export interface Kernel {
-  readonly family: Family;
-  /** Its number within the family. */
-  readonly id: number;
-  readonly portable: PortableCipher;
-  /** Whether an attached tag comes before the ciphertext. */
-  readonly tagFirst?: boolean;
-  readonly plan?: undefined;
-}
+import { AUTHENTICATE, DECRYPT, VERIFY, XOR } from './abi.js';
+import type { Family } from './backends/backend.js';
+import type { Kernel } from './kernels/kernel.js';
 
 /**
  * Yields operations and is told whether each one's tag held. Returns whether its own did. The same
@@ -33,6 +11,8 @@ export type Plan = Generator<Operation, boolean, boolean>;
 
 /** An algorithm that is written once, in terms of others. */
 export interface Mode {
+  /** That of the kernels which do its work. */
+  readonly family: Family;
   /** `operation` has its tag detached. Its input and output start at one byte or lie apart. */
   plan(operation: Operation): Plan;
   /** What `withKey` keeps, by default a copy of the key. Operations on it lack the `KEY` step. */
@@ -48,8 +28,12 @@ export type Algorithm = Kernel | Mode;
  * With `KEEP`, `key` ends up as the state: new bytes after `KEY` or `START`, and otherwise the same
  * bytes, updated. `KEY | KEEP` alone gives an expanded key.
  */
-export interface Operation extends Request {
+export interface Operation {
   algorithm: Algorithm;
+  steps: number;
+  key: Uint8Array;
+  nonce: Uint8Array;
+  aad: Uint8Array;
   input: Uint8Array;
   /** As long as the data if a step writes, plus an attached tag. It may overlap the input. */
   output: Uint8Array;
@@ -57,6 +41,12 @@ export interface Operation extends Request {
   tag: Uint8Array | undefined;
   /** Whether the output was allocated for this call, so that nobody else can see it yet. */
   isOutputNew: boolean;
+  tagLength: number;
+  /** A number whose meaning the algorithm gives, such as its rounds. */
+  option: number;
+  /** The number of the first block, in two halves of 32 bits. */
+  counterLow: number;
+  counterHigh: number;
 }
 
 /** All operations are made here, so that they have one shape and calls on them stay monomorphic. */
@@ -106,7 +96,7 @@ export function detached(op: Operation): Operation {
 
 const TAG_BEFORE_PLAINTEXT = AUTHENTICATE | VERIFY | XOR;
 
-/** For the native engine: a pass that only checks the tag is wasted if nobody can see the output. */
+/** A pass that only checks the tag is wasted if nobody can see the output. */
 export function inOnePass(steps: number): number {
   const hasTwo = (steps & TAG_BEFORE_PLAINTEXT) === TAG_BEFORE_PLAINTEXT;
   return hasTwo ? (steps & ~(AUTHENTICATE | XOR)) | DECRYPT : steps;

@@ -5,7 +5,8 @@
 // - age's has a flag in its nonce. It may be full, and is empty only if it is the only one.
 
 import { type CodedError, codedError } from '../base/errors.js';
-import { type ChunkCipher, openChunks, sealChunks } from '../engine/async/chunks.js';
+import { performChunksAsync } from '../engine/async/chunks.js';
+import type { ChunkCipher } from '../engine/sync/chunks.js';
 
 export const TAG_BYTES = 16;
 
@@ -56,11 +57,21 @@ function cipherFor({ cipher, finalCipher }: Payload, isFinal: boolean): ChunkCip
   return (isFinal && finalCipher) || cipher;
 }
 
+function openChunks(
+  cipher: ChunkCipher,
+  first: number,
+  input: Uint8Array,
+  output: Uint8Array,
+): Promise<number> {
+  return performChunksAsync({ cipher, isSealing: false, first, input, output });
+}
+
 export async function sealBatch(payload: Payload, batch: Batch): Promise<Outcome> {
   const { first, isFinal, input, output } = batch;
   const count = countChunks(payload, batch, payload.cipher.chunkLength);
   const bytes = output.subarray(0, input.length + count * TAG_BYTES);
-  await sealChunks(cipherFor(payload, isFinal), first, input, bytes);
+  const cipher = cipherFor(payload, isFinal);
+  await performChunksAsync({ cipher, isSealing: true, first, input, output: bytes });
   return { bytes };
 }
 

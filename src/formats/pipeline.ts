@@ -5,7 +5,7 @@
 // A call to the engine costs as much as converting many chunks, so chunks wait for their slot to
 // fill, but only for a moment. Slots start small, and grow while the source fills them in time.
 
-import { usesThreads } from '../engine/async/chunks.js';
+import { batchBytes } from '../engine/async/chunks.js';
 import type { Sink, Source } from './io.js';
 import { openBatch, type Payload, sealBatch, TAG_BYTES } from './payload.js';
 import { DEPTH, nextStage, Slot } from './slots.js';
@@ -148,7 +148,7 @@ class Pipeline {
 
     const stage = this.#wasSlow
       ? full.stage
-      : nextStage(full.stage, usesThreads(this.#payload.cipher));
+      : nextStage(full.stage, batchBytes(this.#payload.cipher) > 2 ** 20);
     if (old?.stage !== stage) {
       old?.release(true);
       this.#ring[place] = new Slot(stage);

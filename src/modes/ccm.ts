@@ -3,7 +3,7 @@
 import { addTo, copyOf } from '../base/block.js';
 import { equal, wipe } from '../base/bytes.js';
 import { FINISH } from '../engine/abi.js';
-import { CBC_ENCRYPT } from '../engine/kernels/aes.js';
+import { AES, CBC_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode, Operation } from '../engine/operation.js';
 import { counting, expandForward, summing } from './parts.js';
 
@@ -31,6 +31,7 @@ function format({ nonce, aad, input, tagLength }: Operation): [Uint8Array, Uint8
 }
 
 export const CCM: Mode = {
+  family: AES,
   expand: expandForward,
   *plan(op) {
     const isSealing = op.steps & FINISH;

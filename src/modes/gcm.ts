@@ -3,7 +3,7 @@
 import { addTo, copyOf, double, xorBytes } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
 import { KEY } from '../engine/abi.js';
-import { GCM, GHASH } from '../engine/kernels/aes.js';
+import { AES, GCM, GHASH } from '../engine/kernels/aes.js';
 import { type Mode, type Operation, operation } from '../engine/operation.js';
 import { encrypting, expandForward, freshKey, summing } from './parts.js';
 
@@ -18,6 +18,7 @@ function asGcm(op: Operation, key: Uint8Array, nonce: Uint8Array): Operation {
 
 /** GCM with a nonce that does not have 12 bytes, which is hashed to J0 (SP 800-38D, section 7.1). */
 export const GCM_HASHED_NONCE: Mode = {
+  family: AES,
   *plan(op) {
     const hashKey = new Uint8Array(16);
     const j0 = new Uint8Array(16);
@@ -37,6 +38,7 @@ export const GCM_HASHED_NONCE: Mode = {
 
 /** XAES-256-GCM (c2sp.org/XAES-256-GCM): CMAC of the nonce's first half gives the message's key. */
 export const XAES: Mode = {
+  family: AES,
   expand: expandForward,
   *plan(op) {
     const k1 = new Uint8Array(16);

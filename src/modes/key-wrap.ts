@@ -4,7 +4,7 @@
 import { copyOf, partOf } from '../base/block.js';
 import { EMPTY, wipe } from '../base/bytes.js';
 import { DECRYPT, ENCRYPT } from '../engine/abi.js';
-import { ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/kernels/aes.js';
+import { AES, ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/kernels/aes.js';
 import type { Mode, Operation, Plan } from '../engine/operation.js';
 import { applying, encrypting } from './parts.js';
 
@@ -33,6 +33,7 @@ function* singleBlock(op: Operation, a: Uint8Array): Generator<Operation, void, 
 
 /** Data that is shorter than its output is padded with zeros. */
 export const WRAP: Mode = {
+  family: AES,
   tagFirst: true,
   *plan(op) {
     const { output } = op;
@@ -54,7 +55,7 @@ export const WRAP: Mode = {
 
 /** Unwrapping, which `accept` judges by the recovered A and halves. */
 export function unwrap(accept: (a: Uint8Array, halves: Uint8Array) => boolean): Mode {
-  return { tagFirst: true, plan: (op) => unwrapPlan(op, accept) };
+  return { family: AES, tagFirst: true, plan: (op) => unwrapPlan(op, accept) };
 }
 
 function* unwrapPlan(op: Operation, accept: Parameters<typeof unwrap>[0]): Plan {

@@ -3,7 +3,7 @@
 import { copyOf } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
 import { ENCRYPT } from '../engine/abi.js';
-import { CBC_ENCRYPT } from '../engine/kernels/aes.js';
+import { AES, CBC_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode } from '../engine/operation.js';
 import { applying } from './parts.js';
 
@@ -25,6 +25,7 @@ function xorSlice(input: Uint8Array, output: Uint8Array, at: number, keystream: 
 }
 
 export const OFB: Mode = {
+  family: AES,
   *plan(op) {
     const { input, output } = op;
     const { length } = input;

@@ -2,7 +2,8 @@
 
 import { copyOf } from '../base/block.js';
 import { ENCRYPT } from '../engine/abi.js';
-import type { Kernel, Mode } from '../engine/operation.js';
+import type { Kernel } from '../engine/kernels/kernel.js';
+import type { Mode } from '../engine/operation.js';
 import { applying } from './parts.js';
 
 /** The bytes after the whole blocks of `data`, padded to a block. */
@@ -22,6 +23,7 @@ export function paddingLength(block: Uint8Array): number {
 /** Encrypts whole blocks, and then the padded tail into the attached tag. */
 export function withTail(kernel: Kernel, tail: Uint8Array): Mode {
   return {
+    family: kernel.family,
     *plan(op) {
       const { nonce, input, output } = op;
       yield applying(kernel, ENCRYPT, op, nonce, input, output);

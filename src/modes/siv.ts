@@ -3,7 +3,7 @@
 import { copyOf, double, xorBytes } from '../base/block.js';
 import { equal, wipe } from '../base/bytes.js';
 import { FINISH } from '../engine/abi.js';
-import { CBC_ENCRYPT, CMAC } from '../engine/kernels/aes.js';
+import { AES, CBC_ENCRYPT, CMAC } from '../engine/kernels/aes.js';
 import type { Mode, Operation, Plan } from '../engine/operation.js';
 import { counting, freshKey, type Keyed, summing } from './parts.js';
 
@@ -52,7 +52,7 @@ function counterFrom(v: Uint8Array): Uint8Array {
 
 /** SIV with these strings of associated data. */
 export function siv(strings: readonly Uint8Array[]): Mode {
-  return { tagFirst: true, plan: (op) => plan(op, strings) };
+  return { family: AES, tagFirst: true, plan: (op) => plan(op, strings) };
 }
 
 function* plan(op: Operation, strings: readonly Uint8Array[]): Plan {

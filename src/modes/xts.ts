@@ -3,11 +3,12 @@
 import { copyOf, partOf } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
 import { DECRYPT, ENCRYPT } from '../engine/abi.js';
-import { XTS_DECRYPT, XTS_ENCRYPT } from '../engine/kernels/aes.js';
+import { AES, XTS_DECRYPT, XTS_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode } from '../engine/operation.js';
 import { applying, encrypting, freshKey } from './parts.js';
 
 export const XTS: Mode = {
+  family: AES,
   *plan({ key, nonce, input, output, steps }) {
     const [kernel, step] = steps & ENCRYPT ? [XTS_ENCRYPT, ENCRYPT] : [XTS_DECRYPT, DECRYPT];
     const half = key.length / 2;

@@ -1,6 +1,8 @@
 // The shape of every algorithm in the js engine, and the driver that takes it through the steps of
 // an operation. It mirrors `crates/core/src/cipher.rs`.
 
+import { refusedByEngine } from '../base/errors.js';
+import type { Header } from '../base/header.js';
 import {
   ABSORB,
   AUTHENTICATE,
@@ -10,7 +12,6 @@ import {
   KEEP,
   KEY,
   KEY_AT,
-  type Request,
   START,
   STATE_AT,
   VERIFY,
@@ -27,9 +28,9 @@ export interface PortableCipher {
   /** How much of the state, from its start, `setKey` fills. That much is an expanded key. */
   readonly keyBytes: number;
   readonly stateBytes: number;
-  setKey(request: Request): void;
+  setKey(header: Header): void;
   /** When decrypting, the claimed tag is at `tagAt`. */
-  start?(request: Request, tagAt: number): void;
+  start?(header: Header, tagAt: number): void;
   absorb?: Step;
   authenticate?: Step;
   encrypt?: Step;
@@ -39,35 +40,42 @@ export interface PortableCipher {
   xor?: Step;
 }
 
+/** As `Abilities::allow` in the core. */
+function isAllowed({ definition, steps, tagLength }: Header): boolean {
+  const isTagGood = tagLength >= 1 && tagLength <= definition.maxTag;
+  return !(steps & ~definition.steps) && (isTagGood || !(steps & (FINISH | VERIFY)));
+}
+
+/** A step that a cipher lacks is an error. */
+function run(step: Step | undefined, at: number, length: number): void {
+  if (!step) throw refusedByEngine();
+  step(at, length);
+}
+
 /** Returns the length of the state, or -1 for a bad tag. */
-export function runSteps(
-  cipher: PortableCipher,
-  request: Request,
-  length: number,
-  tagFirst?: boolean,
-): number {
-  const { steps, tagLength } = request;
+export function runSteps(header: Header, cipher: PortableCipher): number {
+  if (!isAllowed(header)) throw refusedByEngine();
+  const { steps, dataLength: length, tagLength, aadLength, tagFirst } = header;
   const dataAt = WINDOW_AT + (tagFirst ? tagLength : 0);
   const tagAt = WINDOW_AT + (tagFirst ? 0 : length);
-  const aadLength = request.aad.length;
 
-  if (steps & KEY) cipher.setKey(request);
-  if (steps & START) cipher.start?.(request, tagAt);
-  if (steps & ABSORB && aadLength) cipher.absorb?.(WINDOW_AT + length + tagLength, aadLength);
-  if (steps & AUTHENTICATE) cipher.authenticate?.(dataAt, length);
-  if (steps & ENCRYPT) cipher.encrypt?.(dataAt, length);
-  if (steps & DECRYPT) cipher.decrypt?.(dataAt, length);
+  if (steps & KEY) cipher.setKey(header);
+  if (steps & START) cipher.start?.(header, tagAt);
+  if (steps & ABSORB && aadLength) run(cipher.absorb, WINDOW_AT + length + tagLength, aadLength);
+  if (steps & AUTHENTICATE) run(cipher.authenticate, dataAt, length);
+  if (steps & ENCRYPT) run(cipher.encrypt, dataAt, length);
+  if (steps & DECRYPT) run(cipher.decrypt, dataAt, length);
   let difference = 0;
   if (steps & (FINISH | VERIFY)) {
     // The key has done its work, so the tag can take its place.
-    cipher.finish?.(KEY_AT, tagLength);
+    run(cipher.finish, KEY_AT, tagLength);
     for (let i = 0; i < tagLength; i++) {
       if (steps & FINISH) bytes[tagAt + i] = bytes[KEY_AT + i];
       difference |= bytes[tagAt + i] ^ bytes[KEY_AT + i];
     }
   }
   const isAuthentic = difference === 0;
-  if (isAuthentic && steps & XOR) cipher.xor?.(dataAt, length);
+  if (isAuthentic && steps & XOR) run(cipher.xor, dataAt, length);
 
   bytes.fill(0, KEY_AT, STATE_AT + (isAuthentic && steps & KEEP ? 0 : cipher.stateBytes));
   if (!isAuthentic) return -1;

@@ -50,6 +50,7 @@ const ARX: Algorithm = Algorithm { key_lengths: &[16, 32], options: &[8, 12, 20]
 const AES: Algorithm =
     Algorithm { family: 4, key_lengths: &[16, 24, 32], nonce_lengths: &[16], ..KEYSTREAM };
 const AES_MAC: Algorithm = Algorithm { tag_lengths: &[16], seal: MAC.seal, ..AES };
+const ECB: Algorithm = Algorithm { nonce_lengths: &[0], unit: 16, ..AES };
 const CFB: Algorithm = Algorithm { seal: BEGIN | ENCRYPT, open: BEGIN | DECRYPT, ..AES };
 /// The tag of these two is the nonce with which to carry on.
 const FORWARD: Algorithm = Algorithm { seal: BEGIN | ENCRYPT | FINISH, unit: 16, ..AES_MAC };
@@ -82,11 +83,14 @@ pub const ALGORITHMS: &[Algorithm] = &[
     // Background jobs open in one pass, since their output is private until the tag has held.
     Algorithm { name: "chacha20poly1305-job", family: 1, id: 1, nonce_lengths: &[12], options: &[20], ..AEAD },
     Algorithm { name: "salsa", family: 2, id: 0, nonce_lengths: &[8, 24], ..ARX },
-    Algorithm { name: "secretbox", family: 2, id: 1, nonce_lengths: &[24], options: &[20], ..AEAD },
+    Algorithm {
+        name: "secretbox", family: 2, id: 1, nonce_lengths: &[24], options: &[20],
+        seal: AEAD.seal & !ABSORB, open: AEAD.open & !ABSORB, ..AEAD
+    },
     Algorithm { name: "poly1305", family: 3, id: 0, ..MAC },
 
-    Algorithm { name: "ecb-encrypt", id: 0, nonce_lengths: &[0], ..FORWARD },
-    Algorithm { name: "ecb-decrypt", id: 1, nonce_lengths: &[0], ..INVERSE },
+    Algorithm { name: "ecb-encrypt", id: 0, seal: BEGIN | ENCRYPT, ..ECB },
+    Algorithm { name: "ecb-decrypt", id: 1, seal: BEGIN | DECRYPT, ..ECB },
     Algorithm { name: "cbc-encrypt", id: 2, ..FORWARD },
     Algorithm { name: "cbc-mac", id: 2, ..AES_MAC },
     Algorithm { name: "cbc-decrypt", id: 3, ..INVERSE },

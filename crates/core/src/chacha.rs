@@ -3,6 +3,7 @@
 
 // wasm-stack: 1024 bytes
 
+use crate::abi::algorithm::{CHACHA_POLY1305, CHACHA_STREAM};
 use crate::arx::{Core, Direction, Stream, Unauthenticated, xor_and_authenticate};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
@@ -14,8 +15,8 @@ use bytemuck::{Pod, Zeroable};
 
 pub fn run(call: &mut Call) -> Outcome {
     match call.algorithm {
-        0 => drive::<Unauthenticated<ChaCha>>(call.cpu, call),
-        1 => drive::<ChaChaPoly1305>(call.cpu, call),
+        CHACHA_STREAM => drive::<Unauthenticated<ChaCha>>(call.cpu, call),
+        CHACHA_POLY1305 => drive::<ChaChaPoly1305>(call.cpu, call),
         _ => Err(Failure::Refused),
     }
 }
@@ -104,32 +105,36 @@ impl Cipher for ChaChaPoly1305 {
         Ok(())
     }
 
-    fn absorb(&mut self, cpu: Cpu, aad: Input) {
+    fn absorb(&mut self, cpu: Cpu, aad: Input) -> Outcome {
         self.lengths[0] = self.lengths[0].wrapping_add(aad.len() as u64);
         self.mac.update_zero_padded(cpu, aad);
+        Ok(())
     }
 
-    fn authenticate(&mut self, cpu: Cpu, ciphertext: Input) {
+    fn authenticate(&mut self, cpu: Cpu, ciphertext: Input) -> Outcome {
         self.lengths[1] = self.lengths[1].wrapping_add(ciphertext.len() as u64);
         self.mac.update_zero_padded(cpu, ciphertext);
+        Ok(())
     }
 
-    fn encrypt(&mut self, cpu: Cpu, data: Data) {
+    fn encrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.transform(cpu, Direction::Encrypt, data);
+        Ok(())
     }
 
     /// For output that nobody can see early. Other calls check the tag first.
-    #[cfg(not(target_arch = "wasm32"))]
-    fn decrypt(&mut self, cpu: Cpu, data: Data) {
+    fn decrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.transform(cpu, Direction::Decrypt, data);
+        Ok(())
     }
 
-    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
         self.mac.update_zero_padded(cpu, Input::new(bytemuck::bytes_of(&self.lengths)));
-        self.mac.finish(cpu, 16, tag);
+        self.mac.finish(cpu, 16, tag)
     }
 
-    fn xor(&mut self, cpu: Cpu, data: Data) {
+    fn xor(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.stream.xor::<ChaCha>(cpu, data);
+        Ok(())
     }
 }

@@ -12,7 +12,7 @@ use bytemuck::Pod;
 /// The longest tag or digest.
 pub const MAX_TAG_BYTES: usize = 64;
 
-/// An algorithm's state. Steps that the algorithm does not have are left to do nothing.
+/// An algorithm's state. A step that it does not have is an error.
 pub trait Cipher: Pod {
     /// What the steps need to know of the processor: a [`crate::cpu::Cpu`] or a token from it.
     type Isa: Copy;
@@ -28,20 +28,37 @@ pub trait Cipher: Pod {
     }
 
     /// Takes in associated data.
-    fn absorb(&mut self, _isa: Self::Isa, _aad: Input) {}
+    fn absorb(&mut self, _isa: Self::Isa, _aad: Input) -> Outcome {
+        Err(Failure::Refused)
+    }
 
     /// Takes the data into the tag, and writes nothing.
-    fn authenticate(&mut self, _isa: Self::Isa, _data: Input) {}
+    fn authenticate(&mut self, _isa: Self::Isa, _data: Input) -> Outcome {
+        Err(Failure::Refused)
+    }
 
-    fn encrypt(&mut self, _isa: Self::Isa, _data: Data) {}
+    fn encrypt(&mut self, _isa: Self::Isa, _data: Data) -> Outcome {
+        Err(Failure::Refused)
+    }
 
-    fn decrypt(&mut self, _isa: Self::Isa, _data: Data) {}
+    fn decrypt(&mut self, _isa: Self::Isa, _data: Data) -> Outcome {
+        Err(Failure::Refused)
+    }
 
     /// Writes a tag of `length` bytes to the start of `tag`.
-    fn finish(&mut self, _isa: Self::Isa, _length: usize, _tag: &mut [u8; MAX_TAG_BYTES]) {}
+    fn finish(
+        &mut self,
+        _isa: Self::Isa,
+        _length: usize,
+        _tag: &mut [u8; MAX_TAG_BYTES],
+    ) -> Outcome {
+        Err(Failure::Refused)
+    }
 
     /// Applies the keystream and leaves the tag alone.
-    fn xor(&mut self, _isa: Self::Isa, _data: Data) {}
+    fn xor(&mut self, _isa: Self::Isa, _data: Data) -> Outcome {
+        Err(Failure::Refused)
+    }
 }
 
 /// Runs the steps of `call`, then wipes the state unless the call succeeded and asked to keep it.
@@ -80,29 +97,29 @@ fn run_steps<C: Cipher>(
         state.start(isa, params, tag)?;
     }
     if steps & step::ABSORB != 0 && !aad.is_empty() {
-        state.absorb(isa, Input::new(aad));
+        state.absorb(isa, Input::new(aad))?;
     }
     if steps & step::AUTHENTICATE != 0 {
-        state.authenticate(isa, data.input());
+        state.authenticate(isa, data.input())?;
     }
     if steps & step::ENCRYPT != 0 {
-        state.encrypt(isa, data.reborrow());
+        state.encrypt(isa, data.reborrow())?;
     }
     if steps & step::DECRYPT != 0 {
-        state.decrypt(isa, data.reborrow());
+        state.decrypt(isa, data.reborrow())?;
     }
     if steps & (step::FINISH | step::VERIFY) != 0 {
         let mut computed = [0; MAX_TAG_BYTES];
-        state.finish(isa, tag.len(), &mut computed);
+        state.finish(isa, tag.len(), &mut computed)?;
         let computed = computed.get(..tag.len()).ok_or(Failure::Refused)?;
         if steps & step::FINISH != 0 {
             tag.copy_from_slice(computed);
-        } else if tag.is_empty() || !equal(computed, tag) {
+        } else if !equal(computed, tag) {
             return Err(Failure::Forged);
         }
     }
     if steps & step::XOR != 0 {
-        state.xor(isa, data);
+        state.xor(isa, data)?;
     }
     Ok(())
 }

@@ -1,8 +1,7 @@
 //! What the processor can do. A [`Cpu`] comes only from detection, and the tokens that unlock each
 //! instruction set in [`crate::simd`] come only from a `Cpu`.
 
-/// The steps by which a caller can cap the instruction set. The numbers are the indexes of
-/// `ISA_NAMES` in `src/engine/backends/addon.ts`.
+/// The steps by which a caller can cap the instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     Portable = 0,

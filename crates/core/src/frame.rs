@@ -1,7 +1,8 @@
 //! The frame: the block of memory through which JavaScript calls an engine.
 //!
-//! `src/engine/abi.ts` is the other side of this layout. Nothing in a frame is trusted.
+//! [`crate::abi`] tells JavaScript this layout. Nothing in a frame is trusted.
 
+pub use crate::abi::step;
 use crate::cpu::Cpu;
 use crate::memory::Data;
 use bytemuck::{Pod, Zeroable};
@@ -10,21 +11,6 @@ use bytemuck::{Pod, Zeroable};
 pub const STATE_BYTES: usize = 3904;
 /// Room for a 64 KiB chunk with its tag and some associated data.
 pub const WINDOW_BYTES: usize = 65 * 1024;
-
-/// The steps that a call can ask for, as bits. They run in this order; see [`crate::cipher`].
-pub mod step {
-    pub const KEY: u32 = 1;
-    pub const START: u32 = 1 << 1;
-    pub const ABSORB: u32 = 1 << 2;
-    pub const AUTHENTICATE: u32 = 1 << 3;
-    pub const ENCRYPT: u32 = 1 << 4;
-    pub const DECRYPT: u32 = 1 << 5;
-    pub const FINISH: u32 = 1 << 6;
-    pub const VERIFY: u32 = 1 << 7;
-    pub const XOR: u32 = 1 << 8;
-    /// Leave the state in the frame. The caller takes it and wipes it.
-    pub const KEEP: u32 = 1 << 9;
-}
 
 /// Why a call did not succeed. The value is the status that the caller reads; success is 0.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

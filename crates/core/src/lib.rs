@@ -7,6 +7,7 @@
 // `memory`, `simd` and hand-shaped kernels opt back in.
 #![deny(unsafe_code)]
 
+pub mod abi;
 pub mod chunks;
 pub mod cipher;
 pub mod cpu;
@@ -31,6 +32,7 @@ pub mod kdf;
 #[cfg(test)]
 mod testing;
 
+use abi::family;
 use frame::{Call, Failure, Frame, Outcome};
 use memory::Data;
 
@@ -42,23 +44,26 @@ pub fn run(frame: &mut Frame, external: Option<Data>) {
     frame.serve(external, dispatch);
 }
 
-/// The family numbers are those of `src/engine/kernels/`.
 fn dispatch(call: &mut Call) -> Outcome {
+    let abilities = abi::abilities(call.family, call.algorithm).ok_or(Failure::Refused)?;
+    if !abilities.allow(call.steps, call.tag.len()) {
+        return Err(Failure::Refused);
+    }
     match call.family {
         #[cfg(feature = "chacha")]
-        1 => chacha::run(call),
+        family::CHACHA => chacha::run(call),
         #[cfg(feature = "salsa")]
-        2 => salsa::run(call),
+        family::SALSA => salsa::run(call),
         #[cfg(feature = "poly1305")]
-        3 => poly1305::run(call),
+        family::POLY1305 => poly1305::run(call),
         #[cfg(feature = "aes")]
-        4 => aes::run(call),
+        family::AES => aes::run(call),
         #[cfg(feature = "aegis")]
-        5 => aegis::run(call),
+        family::AEGIS => aegis::run(call),
         #[cfg(feature = "hash")]
-        6 => hash::run(call),
+        family::HASH => hash::run(call),
         #[cfg(feature = "kdf")]
-        7 => kdf::run(call),
+        family::KDF => kdf::run(call),
         _ => Err(Failure::Refused),
     }
 }

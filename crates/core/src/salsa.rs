@@ -2,6 +2,7 @@
 
 // wasm-stack: 1024 bytes
 
+use crate::abi::algorithm::{SALSA_STREAM, SECRETBOX};
 use crate::arx::{Core, Direction, Stream, Unauthenticated, xor_and_authenticate};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
@@ -13,8 +14,8 @@ use bytemuck::{Pod, Zeroable};
 
 pub fn run(call: &mut Call) -> Outcome {
     match call.algorithm {
-        0 => drive::<Unauthenticated<Salsa>>(call.cpu, call),
-        1 => drive::<Secretbox>(call.cpu, call),
+        SALSA_STREAM => drive::<Unauthenticated<Salsa>>(call.cpu, call),
+        SECRETBOX => drive::<Secretbox>(call.cpu, call),
         _ => Err(Failure::Refused),
     }
 }
@@ -73,7 +74,7 @@ struct Secretbox {
 impl Secretbox {
     fn transform(&mut self, cpu: Cpu, direction: Direction, data: Data) {
         let Self { stream, mac } = self;
-        xor_and_authenticate::<Salsa>(stream, mac, Poly1305::authenticate, cpu, direction, data);
+        xor_and_authenticate::<Salsa>(stream, mac, Poly1305::update, cpu, direction, data);
     }
 }
 
@@ -91,15 +92,17 @@ impl Cipher for Secretbox {
         Ok(())
     }
 
-    fn encrypt(&mut self, cpu: Cpu, data: Data) {
+    fn encrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.transform(cpu, Direction::Encrypt, data);
+        Ok(())
     }
 
-    fn decrypt(&mut self, cpu: Cpu, data: Data) {
+    fn decrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.transform(cpu, Direction::Decrypt, data);
+        Ok(())
     }
 
-    fn finish(&mut self, cpu: Cpu, length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
-        self.mac.finish(cpu, length, tag);
+    fn finish(&mut self, cpu: Cpu, length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
+        self.mac.finish(cpu, length, tag)
     }
 }

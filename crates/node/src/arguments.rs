@@ -99,7 +99,7 @@ pub unsafe fn frame(env: Env, value: Value) -> Option<Region> {
 }
 
 pub fn writes(steps: u32) -> bool {
-    steps & (step::ENCRYPT | step::DECRYPT | step::XOR) != 0
+    steps & step::WRITES != 0
 }
 
 /// Pairs an input with its output, if `steps` can safely run on them.

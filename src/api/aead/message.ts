@@ -3,10 +3,10 @@
 import { EMPTY } from '../../base/bytes.js';
 import { type CodedError, codedError, overLimit, wrongType } from '../../base/errors.js';
 import { FINISH } from '../../engine/abi.js';
-import { performAsync } from '../../engine/async/scheduler.js';
+import { performAsync } from '../../engine/async/operations.js';
 import { type Algorithm, type Operation, operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
-import { checkApart, checkBytes, outputFor } from '../check.js';
+import { checkApart, checkBytes, checkInteger, outputFor } from '../check.js';
 import type { AeadOptions, Bytes, CipherParams } from '../types.js';
 
 /** All that tells one AEAD from another. */
@@ -35,6 +35,12 @@ export type AnyScheme = AeadScheme<never>;
 
 export function forgery(scheme: AnyScheme): CodedError {
   return codedError('ERR_AUTHENTICATION', scheme.forged);
+}
+
+export function checkNonce(nonce: unknown, shortest: number, longest: number): Uint8Array {
+  const bytes = checkBytes(nonce, 'nonce');
+  checkInteger(bytes.length, 'nonce.length', shortest, longest);
+  return bytes;
 }
 
 export function checkAad(scheme: AnyScheme, aad: unknown): Uint8Array {

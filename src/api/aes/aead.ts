@@ -18,7 +18,7 @@ import type { Algorithm } from '../../engine/operation.js';
 import { CCM } from '../../modes/ccm.js';
 import { GCM_HASHED_NONCE, XAES } from '../../modes/gcm.js';
 import { siv } from '../../modes/siv.js';
-import { AeadCipher, defineAead } from '../aead/cipher.js';
+import { aeadCipher, defineAead } from '../aead/cipher.js';
 import type { AeadScheme } from '../aead/message.js';
 import { checkBytes, checkChoice, checkFlag, checkSized } from '../check.js';
 import type { Aead, AeadFactory, AeadOptions, KeyedAead } from '../types.js';
@@ -138,7 +138,7 @@ export function defineSiv(): SivFactory {
         return siv(aad.map((string) => new Uint8Array(checkBytes(string, 'aad'))));
       },
     };
-    return new AeadCipher(aad.length ? scheme : base, key, EMPTY, undefined, 16);
+    return aeadCipher(aad.length ? scheme : base, key, EMPTY, undefined, 16);
   }
   return Object.assign(aessiv, { blockSize: 16, tagLength: 16, withAAD: true }) as SivFactory;
 }

@@ -2,8 +2,8 @@
 
 import { EMPTY, overlaps, wipe } from '../../base/bytes.js';
 import { codedError, encryptedTwice } from '../../base/errors.js';
-import { performAsync } from '../../engine/async/scheduler.js';
-import type { Signal } from '../../engine/async/signal.js';
+import { abortReason, type Signal } from '../../base/signal.js';
+import { performAsync } from '../../engine/async/operations.js';
 import type { Operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
 import { checkBytes, checkSized, signalOf } from '../check.js';
@@ -100,7 +100,7 @@ function messageCipher(
     if (signal?.aborted) {
       // Preparing a job can already write to the output.
       hasEncrypted ||= isEncrypting;
-      throw signal.reason;
+      throw abortReason(signal);
     }
     // noble lets these modes write over their key, which some of ours read more than once.
     const safeKey = output && overlaps(output, key) ? new Uint8Array(key) : key;

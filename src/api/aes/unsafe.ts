@@ -4,14 +4,16 @@
 import { addTo } from '../../base/block.js';
 import { EMPTY } from '../../base/bytes.js';
 import { wrongType, wrongValue } from '../../base/errors.js';
-import { DECRYPT, ENCRYPT, KEY, START, XOR } from '../../engine/abi.js';
 import {
   COUNT_FIRST_WORD,
   COUNT_LAST_WORD,
-  CTR,
-  ECB_DECRYPT,
-  ECB_ENCRYPT,
-} from '../../engine/kernels/aes.js';
+  DECRYPT,
+  ENCRYPT,
+  KEY,
+  START,
+  XOR,
+} from '../../engine/abi.js';
+import { CTR, ECB_DECRYPT, ECB_ENCRYPT } from '../../engine/kernels/aes.js';
 import { type Operation, operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
 import { mixRoundKey, roundKeys } from '../../portable/aes/round-keys.js';

@@ -1,5 +1,5 @@
 import { isBytes, viewOf } from '../../base/bytes.js';
-import { ABSORB, DECRYPT, KEY, START, VERIFY } from '../../engine/abi.js';
+import { DECRYPT, ENCRYPT, FINISH, KEY, START, VERIFY } from '../../engine/abi.js';
 import { SECRETBOX } from '../../engine/kernels/salsa.js';
 import type { AeadScheme } from '../aead/message.js';
 import { outputFor } from '../check.js';
@@ -19,7 +19,8 @@ function secretboxOutput(length: number, output: unknown, isSealing: boolean): B
 export function secretboxScheme(): AeadScheme {
   return {
     ...poly1305Scheme(SECRETBOX, 24),
-    openSteps: KEY | START | ABSORB | DECRYPT | VERIFY,
+    sealSteps: KEY | START | ENCRYPT | FINISH,
+    openSteps: KEY | START | DECRYPT | VERIFY,
     outputFor: secretboxOutput,
   };
 }

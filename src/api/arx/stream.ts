@@ -2,7 +2,8 @@
 
 import { codedError, wrongType, wrongValue } from '../../base/errors.js';
 import { KEY, START, XOR } from '../../engine/abi.js';
-import { type Kernel, operation } from '../../engine/operation.js';
+import type { Kernel } from '../../engine/kernels/kernel.js';
+import { operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
 import type { Core } from '../../portable/arx/stream.js';
 import { subkey } from '../../portable/arx/subkey.js';

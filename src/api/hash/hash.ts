@@ -46,15 +46,20 @@ class Incremental implements Hasher {
   }
 
   digest(): Bytes {
-    const output = new Uint8Array(this.outputLen);
-    this.digestInto(output);
-    return output;
+    const digest = new Uint8Array(this.outputLen);
+    this.open().digestInto(digest);
+    this.state.destroy();
+    this.end = 'finished';
+    return digest;
   }
 
   digestInto(output: Uint8Array): void {
-    this.open().digestInto(outputFor(this.outputLen, checkBytes(output, 'output')));
-    this.state.destroy();
-    this.end = 'finished';
+    this.open();
+    // The state never meets `output`, whose getters could end it.
+    const place = outputFor(this.outputLen, checkBytes(output, 'output'));
+    const digest = this.digest();
+    place.set(digest);
+    digest.fill(0);
   }
 
   clone(): Hasher {

@@ -4,7 +4,8 @@ import { BLOCK_BYTES } from '../../base/block.js';
 import { EMPTY } from '../../base/bytes.js';
 import { alreadyDigested, destroyed } from '../../base/errors.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../../engine/abi.js';
-import { type Algorithm, type Kernel, type Operation, operation } from '../../engine/operation.js';
+import type { Kernel } from '../../engine/kernels/kernel.js';
+import { type Algorithm, type Operation, operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
 import { checkBytes, checkSized, outputFor } from '../check.js';
 import type { Bytes, CMac, IHash2 } from '../types.js';
@@ -58,7 +59,10 @@ export class Mac implements IHash2 {
   /** Writes the tag to the start of `output`, and wipes the state. */
   digestInto(output: Uint8Array): void {
     this.checkOpen();
-    this.op.tag = outputFor(BLOCK_BYTES, checkBytes(output, 'output'));
+    const place = outputFor(BLOCK_BYTES, checkBytes(output, 'output'));
+    // A getter of `output` may have ended this MAC.
+    this.checkOpen();
+    this.op.tag = place;
     this.op.tagLength = BLOCK_BYTES;
     this.run(AUTHENTICATE | FINISH, this.pending.slice(0, this.pendingLength));
     this.finished = true;

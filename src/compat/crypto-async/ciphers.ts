@@ -9,7 +9,7 @@ import { outputFor } from '../../api/check.js';
 import type { MessageCipher } from '../../api/types.js';
 import { type CodedError, codedError } from '../../base/errors.js';
 import { KEY, START, XOR } from '../../engine/abi.js';
-import { performAsync } from '../../engine/async/scheduler.js';
+import { performAsync } from '../../engine/async/operations.js';
 import { CHACHA_POLY1305, CHACHA_STREAM } from '../../engine/kernels/chacha.js';
 import { type Operation, operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';

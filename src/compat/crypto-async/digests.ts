@@ -2,8 +2,9 @@
 
 import { createHash, createHmac } from 'node:crypto';
 import { outputFor } from '../../api/check.js';
+import { completeInTurns, digestAsync } from '../../engine/async/digests.js';
 import { SHA1, SHA224, SHA256, SHA384, SHA512 } from '../../engine/kernels/hash.js';
-import { completeInTurns, digest, digestAsync } from '../../engine/sync/hashing.js';
+import { digest } from '../../engine/sync/hashing.js';
 import { refuse, type Task, type Views } from './arguments.js';
 import * as E from './constants.js';
 
@@ -23,8 +24,16 @@ export function digestTask(name: string, isKeyed: boolean): Task {
     targetSize: () => hash.outputLen,
     run: ({ key, source, target }) =>
       digest(hash, isKeyed ? key : undefined, source, output(target)),
-    runAsync: ({ key, source, target }) =>
-      digestAsync(hash, isKeyed ? key : undefined, source, output(target), undefined),
+    async runAsync({ key, source, target }) {
+      const request = {
+        hash,
+        key: isKeyed ? key : undefined,
+        data: source,
+        output: output(target),
+      };
+      await digestAsync(request);
+      return request.output;
+    },
   };
 }
 

@@ -1,41 +1,103 @@
-// Sharing the event loop. Asynchronous calls take turns, one turn for each pass of the loop, so
-// that the longest stall does not grow with the number of calls.
+// Sharing this thread. Work is a generator that yields between slices. All calls together get one
+// turn for each pass of the event loop, so the longest stall does not grow with their number.
+//
+// The line runs each generator itself, so none depends on the code that awaits another.
 
-import { immediate } from '#native';
+import { inLaterPass, isolatesRequests } from './host.js';
 
-/** The clock has steps of a millisecond, so a turn lasts from one to two. */
-const TURN_MILLISECONDS = 1;
+/** Yielded after a slice that is known to have been a turn's worth. */
+export const END_TURN = 'end of turn';
+
+/** It yields after each slice, and its `finally` blocks do not yield. */
+export type Work<Result> = Iterator<unknown, Result, undefined>;
+
+/** The clock has steps of a millisecond, so a turn holds from one to two of work. */
+const TURN_MILLISECONDS = 2;
 /** Ends a turn where the clock stands still while code runs, as it does in workerd. */
-const TURN_OPERATIONS = 1024;
+const TURN_SLICES = 256;
 
-let lastInLine: Promise<void> | undefined;
-let endsAt = 0;
-let operationsLeft = 0;
+// Only work counts against a turn, so a call after a quiet spell does not have to wait.
+let millisecondsLeft = TURN_MILLISECONDS;
+let slicesLeft = TURN_SLICES;
+let turnNumber = 0;
 
-/** Counts one more operation, and tells whether to `pause` before it. */
-export function isTurnOver(): boolean {
-  return --operationsLeft < 0 || Date.now() > endsAt;
+const hasRoom = (): boolean => millisecondsLeft > 0 && slicesLeft > 0;
+
+/** Does one slice, and tells whether the work has ended. */
+type Task = () => boolean;
+
+/** Goes on with `task` while the turn lasts, and tells whether it has ended. */
+function advance(task: Task): boolean {
+  let hasEnded = false;
+  while (!hasEnded && hasRoom()) {
+    const began = Date.now();
+    hasEnded = task();
+    millisecondsLeft -= Date.now() - began;
+    slicesLeft--;
+  }
+  return hasEnded;
 }
 
-/** Lets the event loop, and the calls that paused earlier, have their turns. */
-export function pause(): Promise<void> {
-  lastInLine = Promise.resolve(lastInLine)
-    .then(() => new Promise(immediate ?? message))
-    // A host may lack either way, or have a stand-in that throws. With neither, it has no loop.
-    .catch(() => new Promise((resume) => setTimeout(resume)))
-    .then(startTurn, startTurn);
-  return lastInLine;
+class Line {
+  readonly #tasks = new Set<Task>();
+  #passes = 0;
+  #isWakeCertain = false;
+
+  join(task: Task): void {
+    if (this.#tasks.size === 0 && advance(task)) return;
+    this.#tasks.add(task);
+    this.#sleep();
+  }
+
+  /** Where a wake-up can be dropped, each arrival asks for another. The first to come is used. */
+  #sleep(): void {
+    const passes = this.#passes;
+    this.#isWakeCertain ||= inLaterPass(() => {
+      if (passes === this.#passes) this.#takeTurn();
+    });
+  }
+
+  #takeTurn(): void {
+    this.#passes++;
+    this.#isWakeCertain = false;
+    millisecondsLeft = TURN_MILLISECONDS;
+    slicesLeft = TURN_SLICES;
+    turnNumber++;
+    for (const task of this.#tasks) {
+      if (!hasRoom()) break;
+      this.#tasks.delete(task);
+      if (!advance(task)) this.#tasks.add(task);
+    }
+    if (this.#tasks.size > 0) this.#sleep();
+  }
 }
 
-function startTurn(): void {
-  endsAt = Date.now() + TURN_MILLISECONDS;
-  operationsLeft = TURN_OPERATIONS;
+const sharedLine = /* @__PURE__ */ new Line();
+
+/** Changes for as long as the work in the shared line is being served. */
+export function sharedProgress(): number {
+  return isolatesRequests() ? 0 : turnNumber;
 }
 
-/** Unlike a timer, a message has no least delay, and is not held back in a hidden tab. */
-function message(resume: (value?: unknown) => void): void {
-  const { port1, port2 } = new globalThis.MessageChannel();
-  // An open port would keep the process alive.
-  port1.onmessage = () => resume(port1.close());
-  port2.postMessage(0);
+/**
+ * Runs `work`, at once as far as the current turn allows. `check` comes before each slice, and
+ * stops the work by throwing.
+ */
+export function inTurns<Result>(work: Work<Result>, check?: () => void): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const line = isolatesRequests() ? new Line() : sharedLine;
+    line.join(() => {
+      try {
+        check?.();
+        const next = work.next();
+        if (next.done) resolve(next.value);
+        else if (next.value === END_TURN) slicesLeft = 0;
+        return next.done === true;
+      } catch (error) {
+        work.return?.();
+        reject(error);
+        return true;
+      }
+    });
+  });
 }

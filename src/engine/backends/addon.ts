@@ -1,4 +1,5 @@
 import { codedError } from '../../base/errors.js';
+import { ISA_NAMES } from '../abi.js';
 import { openAddonFile } from './addon-file.js';
 import { setting } from './environment.js';
 
@@ -37,10 +38,6 @@ export function loadAddon(): Addon {
   return addon;
 }
 
-/** By their numbers in `Level`, in `crates/core/src/cpu.rs`. */
-export const ISA_NAMES = ['portable', 'neon', 'sse', 'avx2', 'avx512'];
-const NEON = 1;
-
 /** The `Level` that calls may use: the processor's, capped by `FLEETCIPHER_ISA`. */
 export function allowedLevel(): number {
   const highest = loadAddon().level;
@@ -51,5 +48,5 @@ export function allowedLevel(): number {
     throw codedError('ERR_ENGINE_UNAVAILABLE', message);
   }
   // NEON is narrower than any x86 level, but an x86 processor does not have it.
-  return cap === NEON && highest !== NEON ? 0 : Math.min(cap, highest);
+  return name === 'neon' && cap !== highest ? 0 : Math.min(cap, highest);
 }

@@ -1,36 +1,29 @@
-// The header of a frame, for the two engines that run the Rust core. It is `Header` in
-// `crates/core/src/frame.rs`.
+// The header of a frame, for the two engines that run the Rust core.
 
-import { codedError, outOfMemory } from '../../base/errors.js';
-import { KEY } from '../abi.js';
-import type { Kernel, Operation } from '../operation.js';
+import { outOfMemory, refusedByEngine } from '../../base/errors.js';
+import type { Header } from '../../base/header.js';
+import * as abi from '../abi.js';
 
-const FORGED = 1;
-const OUT_OF_MEMORY = 3;
-
-export function writeHeader(header: DataView, op: Operation, length: number, level: number): void {
-  const kernel = op.algorithm as Kernel;
-  header.setUint32(0, kernel.family.id, true);
-  header.setUint32(4, kernel.id, true);
-  header.setUint32(8, op.steps, true);
-  header.setUint32(12, level, true);
-  header.setUint32(16, op.steps & KEY ? op.key.length : 0, true);
-  header.setUint32(20, op.nonce.length, true);
-  header.setUint32(24, op.option, true);
-  header.setUint32(28, op.counterLow, true);
-  header.setUint32(32, op.counterHigh, true);
-  header.setUint32(36, length, true);
-  header.setUint32(40, op.tagLength, true);
-  header.setUint32(44, op.aad.length, true);
-  header.setUint32(48, kernel.tagFirst ? 1 : 0, true);
+export function writeHeader(frame: DataView, header: Header, level: number): void {
+  frame.setUint32(abi.FAMILY_AT, header.definition.family, true);
+  frame.setUint32(abi.ALGORITHM_AT, header.definition.id, true);
+  frame.setUint32(abi.STEPS_AT, header.steps, true);
+  frame.setUint32(abi.LEVEL_AT, level, true);
+  frame.setUint32(abi.KEY_LENGTH_AT, header.keyLength, true);
+  frame.setUint32(abi.NONCE_LENGTH_AT, header.nonceLength, true);
+  frame.setUint32(abi.OPTION_AT, header.option, true);
+  frame.setUint32(abi.COUNTER_AT, header.counterLow, true);
+  frame.setUint32(abi.COUNTER_AT + 4, header.counterHigh, true);
+  frame.setUint32(abi.DATA_LENGTH_AT, header.dataLength, true);
+  frame.setUint32(abi.TAG_LENGTH_AT, header.tagLength, true);
+  frame.setUint32(abi.AAD_LENGTH_AT, header.aadLength, true);
+  frame.setUint32(abi.TAG_FIRST_AT, header.tagFirst ? 1 : 0, true);
 }
 
 /** The length of the state that the call left, or -1 for a bad tag. */
-export function readResult(header: DataView): number {
-  const status = header.getUint32(60, true);
-  if (status === 0) return header.getInt32(56, true);
-  if (status === FORGED) return -1;
-  throw status === OUT_OF_MEMORY
-    ? outOfMemory()
-    : codedError('ERR_INVALID_ARGUMENT', 'the engine refused the call');
+export function readResult(frame: DataView): number {
+  const status = frame.getUint32(abi.STATUS_AT, true);
+  if (status === 0) return frame.getInt32(abi.STATE_LENGTH_AT, true);
+  if (status === abi.FORGED) return -1;
+  throw status === abi.OUT_OF_MEMORY ? outOfMemory() : refusedByEngine();
 }

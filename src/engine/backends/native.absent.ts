@@ -2,5 +2,3 @@
 
 export const CAN_LOAD_ADDON = false;
 export const loadNative = undefined;
-export const pool = undefined;
-export const immediate = undefined;

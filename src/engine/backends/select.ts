@@ -1,7 +1,6 @@
-import { loadNative } from '#native';
+import { CAN_LOAD_ADDON, loadNative } from '#native';
 import { codedError } from '../../base/errors.js';
-import type { Family } from '../operation.js';
-import type { Backend, EngineName } from '../sync/cross.js';
+import type { Backend, EngineName, Family } from './backend.js';
 import { setting } from './environment.js';
 import { JS_BACKEND } from './js.js';
 
@@ -18,7 +17,8 @@ export function skippedFor(family: Family): string[] {
 }
 
 function choose(family: Family): Backend {
-  const forced = setting('FLEETCIPHER_ENGINE');
+  // A build with the js engine alone has no choice to make.
+  const forced = CAN_LOAD_ADDON || family.wasm ? setting('FLEETCIPHER_ENGINE') : undefined;
   const loaders: Record<EngineName, (() => Backend) | undefined> = {
     native: loadNative,
     wasm: family.wasm,

@@ -1,5 +1,5 @@
 import { FRAME_BYTES, KEY_AT, WINDOW_AT, WINDOW_ROOM } from '../abi.js';
-import { type Backend, CACHED_VIEWS } from '../sync/cross.js';
+import { type Backend, CACHED_VIEWS } from './backend.js';
 import { readResult, writeHeader } from './header.js';
 import type { Exports } from './wasm.js';
 
@@ -9,19 +9,21 @@ import type { Exports } from './wasm.js';
  */
 export function instantiatePerCall(module: WebAssembly.Module): Backend {
   const frame = new Uint8Array(FRAME_BYTES);
-  const header = new DataView(frame.buffer);
+  const view = new DataView(frame.buffer);
   return {
     name: 'wasm',
     isa: 'simd128',
     frame,
     views: Array(CACHED_VIEWS),
     copyLimit: WINDOW_ROOM,
+    takesAddresses: false,
+    inlineBytes: 2048,
     turnBytes: 16384,
-    run(op, length) {
+    run(header) {
       const exports = new WebAssembly.Instance(module).exports as unknown as Exports;
       // Growing the memory detaches every view of it.
       const itsFrame = () => new Uint8Array(exports.memory.buffer, exports.frame(), FRAME_BYTES);
-      writeHeader(header, op, length, 0);
+      writeHeader(view, header, 0);
       try {
         itsFrame().set(frame);
         exports.run();
@@ -30,7 +32,7 @@ export function instantiatePerCall(module: WebAssembly.Module): Backend {
         itsFrame().fill(0);
         frame.fill(0, KEY_AT, WINDOW_AT);
       }
-      return readResult(header);
+      return readResult(view);
     },
   };
 }

@@ -1,5 +1,5 @@
 import { FRAME_BYTES, WINDOW_ROOM } from '../abi.js';
-import { type Backend, CACHED_VIEWS } from '../sync/cross.js';
+import { type Backend, CACHED_VIEWS } from './backend.js';
 import { readResult, writeHeader } from './header.js';
 
 /** What `crates/wasm` exports. */
@@ -11,27 +11,34 @@ export interface Exports {
 
 export function instantiate(module: WebAssembly.Module): Backend {
   const { memory, frame, run } = new WebAssembly.Instance(module).exports as unknown as Exports;
-  const header = new DataView(memory.buffer, frame());
+  const view = new DataView(memory.buffer, frame());
   return {
     name: 'wasm',
     isa: 'simd128',
     frame: new Uint8Array(memory.buffer, frame(), FRAME_BYTES),
     views: Array(CACHED_VIEWS),
     copyLimit: WINDOW_ROOM,
+    takesAddresses: false,
+    inlineBytes: 2048,
     turnBytes: 16384,
-    run(op, length) {
-      writeHeader(header, op, length, 0);
+    run(header) {
+      writeHeader(view, header, 0);
       run();
-      return readResult(header);
+      return readResult(view);
     },
   };
 }
 
+const DIGIT_ZERO = 0x30;
+const LETTER_A = 0x61;
+
 /** Compiles a module that the build inlined. Once gzipped, hex is a fifth smaller than base64. */
 export function compile(hex: string): WebAssembly.Module {
   const binary = new Uint8Array(hex.length / 2);
-  // '0' to '9' are 48 to 57, and 'a' to 'f' are 39 further on than they would follow.
-  const digit = (at: number): number => (hex.charCodeAt(at) % 39) - 9;
+  function digit(at: number): number {
+    const code = hex.charCodeAt(at);
+    return code < LETTER_A ? code - DIGIT_ZERO : code - LETTER_A + 10;
+  }
   for (let i = 0; i < binary.length; i++) binary[i] = 16 * digit(2 * i) + digit(2 * i + 1);
   return new WebAssembly.Module(binary);
 }

@@ -1,9 +1,11 @@
 import wasm from '#wasm/aegis';
 import { aegisCipher, aegisMac } from '../../portable/aegis/cipher.js';
 import { aegis128, aegis256 } from '../../portable/aegis/variants.js';
-import type { Family, Kernel } from '../operation.js';
+import * as abi from '../abi.js';
+import type { Family } from '../backends/backend.js';
+import type { Kernel } from './kernel.js';
 
-const family: Family = { id: 5, wasm };
+const family: Family = { wasm };
 
 /** The kernels for one key size. Their option is the degree: 1, 2 or 4. */
 export interface AegisKernels {
@@ -18,13 +20,13 @@ export interface AegisKernels {
 export const AEGIS_128: AegisKernels = {
   keyLength: 16,
   rate: 32,
-  aead: { family, id: 0, portable: /* @__PURE__ */ aegisCipher(aegis128) },
-  mac: { family, id: 2, portable: /* @__PURE__ */ aegisMac(aegis128) },
+  aead: { family, definition: abi.AEGIS_128, portable: /* @__PURE__ */ aegisCipher(aegis128) },
+  mac: { family, definition: abi.AEGIS_128_MAC, portable: /* @__PURE__ */ aegisMac(aegis128) },
 };
 
 export const AEGIS_256: AegisKernels = {
   keyLength: 32,
   rate: 16,
-  aead: { family, id: 1, portable: /* @__PURE__ */ aegisCipher(aegis256) },
-  mac: { family, id: 3, portable: /* @__PURE__ */ aegisMac(aegis256) },
+  aead: { family, definition: abi.AEGIS_256, portable: /* @__PURE__ */ aegisCipher(aegis256) },
+  mac: { family, definition: abi.AEGIS_256_MAC, portable: /* @__PURE__ */ aegisMac(aegis256) },
 };

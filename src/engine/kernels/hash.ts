@@ -2,25 +2,56 @@ import { sha1 } from '@noble/hashes/legacy.js';
 import { sha224, sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
 import wasm from '#wasm/hash';
 import { OUTSIDE_FRAME, type PortableHash } from '../../portable/hash.js';
-import type { Family, Kernel } from '../operation.js';
+import * as abi from '../abi.js';
+import type { Family } from '../backends/backend.js';
+import type { Kernel } from './kernel.js';
 
-export const HASH: Family = { id: 6, wasm };
+export const HASH: Family = { wasm };
 
 // Both take the number of a hash function as their option. With the tag first, a digest lies at
 // one place in the frame whatever the message's length, and the view of it is made once.
-export const DIGEST: Kernel = { family: HASH, id: 0, portable: OUTSIDE_FRAME, tagFirst: true };
-export const HMAC: Kernel = { family: HASH, id: 1, portable: OUTSIDE_FRAME, tagFirst: true };
+export const DIGEST: Kernel = {
+  family: HASH,
+  definition: abi.DIGEST,
+  portable: OUTSIDE_FRAME,
+  tagFirst: true,
+};
+export const HMAC: Kernel = {
+  family: HASH,
+  definition: abi.HMAC,
+  portable: OUTSIDE_FRAME,
+  tagFirst: true,
+};
 
 export interface HashFunction {
-  /** Its number in `crates/core/src/hash/mod.rs`. */
   readonly id: number;
   readonly outputLen: number;
   readonly blockLen: number;
   readonly portable: PortableHash;
 }
 
-export const SHA1: HashFunction = { id: 0, outputLen: 20, blockLen: 64, portable: sha1 };
-export const SHA224: HashFunction = { id: 1, outputLen: 28, blockLen: 64, portable: sha224 };
-export const SHA256: HashFunction = { id: 2, outputLen: 32, blockLen: 64, portable: sha256 };
-export const SHA384: HashFunction = { id: 3, outputLen: 48, blockLen: 128, portable: sha384 };
-export const SHA512: HashFunction = { id: 4, outputLen: 64, blockLen: 128, portable: sha512 };
+export const SHA1: HashFunction = { id: abi.SHA1, outputLen: 20, blockLen: 64, portable: sha1 };
+export const SHA224: HashFunction = {
+  id: abi.SHA224,
+  outputLen: 28,
+  blockLen: 64,
+  portable: sha224,
+};
+export const SHA256: HashFunction = {
+  id: abi.SHA256,
+  outputLen: 32,
+  blockLen: 64,
+  portable: sha256,
+};
+export const SHA384: HashFunction = {
+  id: abi.SHA384,
+  outputLen: 48,
+  blockLen: 128,
+  portable: sha384,
+};
+export const SHA512: HashFunction = {
+  id: abi.SHA512,
+  outputLen: 64,
+  blockLen: 128,
+  portable: sha512,
+};

@@ -1,6 +1,6 @@
 // `scripts/build/bundle.js` makes one of these modules for each family and each kind of host.
 declare module '#wasm/*' {
-  const load: (() => import('../sync/cross.js').Backend) | undefined;
+  const load: (() => import('../backends/backend.js').Backend) | undefined;
   export default load;
   export const compiled: (() => WebAssembly.Module) | undefined;
 }

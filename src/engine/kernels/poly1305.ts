@@ -1,5 +1,10 @@
 import wasm from '#wasm/poly1305';
 import { poly1305 } from '../../portable/poly1305.js';
-import type { Kernel } from '../operation.js';
+import * as abi from '../abi.js';
+import type { Kernel } from './kernel.js';
 
-export const POLY1305: Kernel = { family: { id: 3, wasm }, id: 0, portable: poly1305 };
+export const POLY1305: Kernel = {
+  family: { wasm },
+  definition: abi.POLY1305_MAC,
+  portable: poly1305,
+};

@@ -1,7 +1,11 @@
 // One crossing into an engine. Keys, nonces and short messages are copied into its frame, because
 // taking the address of a fresh typed array costs several times more than copying it.
+//
+// Any member of a caller's array can be a getter that makes another call. So every length is read
+// before the frame is touched, and from then on the arrays go only to built-in functions.
 
-import { CAN_LOAD_ADDON } from '#native';
+import { copyInto } from '../../base/bytes.js';
+import type { Header } from '../../base/header.js';
 import {
   FINISH,
   KEEP,
@@ -14,30 +18,27 @@ import {
   WINDOW_AT,
   WRITES,
 } from '../abi.js';
-import { dataLength, type Kernel, type Operation } from '../operation.js';
+import { type Backend, CACHED_VIEWS } from '../backends/backend.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { dataLength, type Operation } from '../operation.js';
 
-export type EngineName = 'native' | 'wasm' | 'js';
-
-/** An engine, loaded for one family or for all. */
-export interface Backend {
-  readonly name: EngineName;
-  readonly isa: string;
-  readonly frame: Uint8Array;
-  /** Views of short results in the frame, by length. Making one costs more than filling it. */
-  readonly views: [start: number, view: Uint8Array][];
-  /** The most data and associated data that is worth copying into the frame. */
-  readonly copyLimit: number;
-  /** How much of a long message an asynchronous call does between looks at the clock. */
-  readonly turnBytes: number;
-  /**
-   * Runs `op`, whose data is `length` bytes in the window, or else `op.input` itself. Wipes the key,
-   * the nonce and, unless it is kept, the state. Returns the state's length, or -1 for a bad tag.
-   */
-  run(op: Operation, length: number, direct: boolean): number;
+/** For a kernel's operation, with `windowBytes` of its data in the window. */
+export function headerFor(op: Operation, windowBytes: number): Header {
+  const kernel = op.algorithm as Kernel;
+  return {
+    definition: kernel.definition,
+    steps: op.steps,
+    keyLength: op.steps & KEY ? op.key.length : 0,
+    nonceLength: op.nonce.length,
+    option: op.option,
+    counterLow: op.counterLow,
+    counterHigh: op.counterHigh,
+    dataLength: windowBytes,
+    tagLength: op.tagLength,
+    aadLength: op.aad.length,
+    tagFirst: kernel.tagFirst === true,
+  };
 }
-
-/** The length of `views`. It is made whole at once, since V8 makes an array with gaps a slow one. */
-export const CACHED_VIEWS = 2080;
 
 function view({ frame, views }: Backend, start: number, length: number): Uint8Array {
   const cached = views[length];
@@ -48,35 +49,38 @@ function view({ frame, views }: Backend, start: number, length: number): Uint8Ar
 }
 
 /**
- * Runs `op`, which must fit in the window. The native engine can also take data `byAddress`, if its
- * tag is detached.
+ * Runs `op`, which must fit in the window. An engine that `takesAddresses` can also take data
+ * `byAddress`, if its tag is detached.
  */
-export function cross(backend: Backend, op: Operation, byAddress?: boolean): boolean {
-  const direct = CAN_LOAD_ADDON && byAddress === true;
+export function cross(backend: Backend, op: Operation, byAddress: boolean): boolean {
+  const header = headerFor(op, byAddress ? 0 : dataLength(op));
+  const { steps, dataLength: length, tagLength, aadLength, tagFirst } = header;
+  const { portable } = op.algorithm as Kernel;
   const { frame } = backend;
-  const { steps, tag, tagLength, aad } = op;
-  const length = direct ? 0 : dataLength(op);
-  const { tagFirst } = op.algorithm as Kernel;
+  const { tag, input, output } = op;
   const dataAt = WINDOW_AT + (tagFirst ? tagLength : 0);
   const tagAt = WINDOW_AT + (tagFirst ? 0 : length);
   const aadAt = WINDOW_AT + length + tagLength;
   const isSealing = !tag && tagLength > 0 && (steps & FINISH) !== 0;
   try {
-    if (op.key.length) frame.set(op.key, steps & KEY ? KEY_AT : STATE_AT);
-    if (op.nonce.length) frame.set(op.nonce, NONCE_AT);
-    if (aad.length) frame.set(aad, aadAt);
+    if (!(steps & KEY)) frame.set(op.key, STATE_AT);
+    if (header.keyLength) frame.set(op.key, KEY_AT);
+    if (header.nonceLength) frame.set(op.nonce, NONCE_AT);
+    if (aadLength) frame.set(op.aad, aadAt);
     if (tag && !(steps & FINISH)) frame.set(tag, tagAt);
-    if (!direct) frame.set(op.input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
+    if (!byAddress) frame.set(input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
 
-    const stateLength = backend.run(op, length, direct);
+    const stateLength = byAddress
+      ? backend.run(header, portable, input, output)
+      : backend.run(header, portable);
     if (stateLength >= 0) {
-      if (isSealing) op.output.set(view(backend, WINDOW_AT, op.output.length));
-      else if (steps & WRITES && !direct) op.output.set(view(backend, dataAt, length));
-      if (tag && steps & FINISH) tag.set(view(backend, tagAt, tagLength));
+      if (isSealing) copyInto(output, view(backend, WINDOW_AT, length + tagLength));
+      else if (steps & WRITES && !byAddress) copyInto(output, view(backend, dataAt, length));
+      if (tag && steps & FINISH) copyInto(tag, view(backend, tagAt, tagLength));
       if (steps & KEEP) keep(op, view(backend, STATE_AT, stateLength));
     }
     // A sealed message is no secret. Anything else in the window may be one.
-    if (!isSealing) frame.fill(0, WINDOW_AT, aadAt + aad.length);
+    if (!isSealing) frame.fill(0, WINDOW_AT, aadAt + aadLength);
     return stateLength >= 0;
   } catch (error) {
     frame.fill(0);

@@ -1,16 +1,14 @@
 // Runs a password KDF. The Rust core takes a derivation that fits in its frame, and cannot pause.
 // @noble/hashes takes the rest: on the js engine, past the core's sizes, and in slices.
 
-import { backendFor } from '#select';
 import { EMPTY } from '../../base/bytes.js';
 import { outOfMemory } from '../../base/errors.js';
+import { type Signal, throwIfAborted } from '../../base/signal.js';
 import type { Controls, PortableKdf } from '../../portable/kdf.js';
 import { KEY, WINDOW_ROOM, XOR } from '../abi.js';
-import { advance, type Queue, unlessAborted, waitIn } from '../async/queue.js';
-import { type Signal, throwIfAborted } from '../async/signal.js';
-import { pause } from '../async/turns.js';
-import { performWhole } from '../async/whole.js';
-import { type Kernel, type Operation, operation } from '../operation.js';
+import { backendFor } from '../backends/select.js';
+import type { Kernel } from '../kernels/kernel.js';
+import { type Operation, operation } from '../operation.js';
 import { cross } from './cross.js';
 
 /** A derivation with every argument checked. */
@@ -31,14 +29,14 @@ const MOST_ASSOCIATED_BYTES = 32;
 const totalLength = (inputs: Uint8Array[]): number =>
   inputs.reduce((sum, { length }) => sum + length, 0);
 
-function fitsCore({ inputs, controls }: Derivation): boolean {
+export function fitsCore({ inputs, controls }: Derivation): boolean {
   const [, , , associated = EMPTY] = inputs;
   const fitsWindow = totalLength(inputs) + controls.dkLen <= WINDOW_ROOM;
   return fitsWindow && associated.length <= MOST_ASSOCIATED_BYTES;
 }
 
 /** Its `aad` is the inputs end to end, and joins them to be wiped. */
-function toOperation({ kernel, costs, inputs, controls }: Derivation): Operation {
+export function toOperation({ kernel, costs, inputs, controls }: Derivation): Operation {
   const key = new Uint8Array(controls.dkLen);
   const op = operation(kernel, KEY | XOR, EMPTY, new Uint8Array(32), key, key);
   const settings = new DataView(op.nonce.buffer);
@@ -69,21 +67,6 @@ export function derive(derivation: Derivation): Uint8Array {
   }
 }
 
-/** As `derive`, without blocking. An abort rejects at once, even if the work cannot be stopped. */
-export async function deriveAsync(derivation: Derivation): Promise<Uint8Array> {
-  const { kernel, inputs, controls, signal } = derivation;
-  try {
-    const isPooled = backendFor(kernel.family).name === 'native' && fitsCore(derivation);
-    if (!isPooled) return await deriveInSlices(derivation);
-    const op = toOperation(derivation);
-    await performWhole(op, signal);
-    controls.onProgress?.(1);
-    return op.output;
-  } finally {
-    for (const input of inputs) input.fill(0);
-  }
-}
-
 function derivePortably(derivation: Derivation): Uint8Array {
   const { controls, rethrow } = watch(derivation);
   try {
@@ -93,38 +76,18 @@ function derivePortably(derivation: Derivation): Uint8Array {
   }
 }
 
-let isSlicing = false;
-const waitingToSlice: Queue = /* @__PURE__ */ new Set();
-
-/** One at a time: several would be no sooner done, and their memory and stalls would add up. */
-async function deriveInSlices(derivation: Derivation): Promise<Uint8Array> {
-  const { portable, costs, inputs, signal } = derivation;
-  const { controls, rethrow } = watch(derivation);
-  const take = () => {
-    const isFree = !isSlicing;
-    isSlicing = true;
-    return isFree;
-  };
-  await waitIn(waitingToSlice, take, signal);
-  try {
-    await pause();
-    throwIfAborted(signal);
-    const work = portable.deriveAsync(costs, inputs, controls).catch(rethrow);
-    return await unlessAborted(work, signal);
-  } finally {
-    isSlicing = false;
-    advance(waitingToSlice);
-  }
-}
-
 /**
  * Controls for @noble/hashes that stop it on an abort: it wipes its memory if `onProgress` throws.
  * The arguments were checked, so any `RangeError` of its own is a failure to allocate.
  */
-function watch({ controls, signal }: Derivation) {
+export function watch(
+  { controls, signal }: Derivation,
+  onTurn?: () => void,
+): { controls: Controls; rethrow(error: unknown): never } {
   let isInCallback = false;
   function onProgress(fraction: number): void {
     isInCallback = true;
+    onTurn?.();
     throwIfAborted(signal);
     controls.onProgress?.(fraction);
     isInCallback = false;

@@ -1,31 +1,35 @@
 // Hashes and HMAC on whichever engine runs them. Here an HMAC is a hash that has a key.
 
-import { backendFor } from '#select';
 import { EMPTY } from '../../base/bytes.js';
 import { beginPortable, type HashState } from '../../portable/hash.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../abi.js';
-import { idle } from '../async/paced.js';
-import { performAsync } from '../async/scheduler.js';
-import type { Signal } from '../async/signal.js';
+import { backendFor } from '../backends/select.js';
 import { DIGEST, HASH, type HashFunction, HMAC } from '../kernels/hash.js';
-import { type Operation, operation, type Plan } from '../operation.js';
+import { type Operation, operation } from '../operation.js';
 import { perform } from './perform.js';
 
 export type { HashState };
 
 type Key = Uint8Array | undefined;
 
-const WHOLE = KEY | START | AUTHENTICATE | FINISH;
+/** A whole message. */
+export interface Digest {
+  readonly hash: HashFunction;
+  readonly key: Key;
+  readonly data: Uint8Array;
+  /** It has the digest's length. */
+  readonly output: Uint8Array;
+}
+
+export const WHOLE = KEY | START | AUTHENTICATE | FINISH;
 
 /** The room for a key in a frame. The rest of a longer block goes as the nonce. */
 const KEY_ROOM = 64;
 
-const PORTABLE_SLICE_BYTES = 16384;
-
-const isPortable = (): boolean => backendFor(HASH).name === 'js';
+export const isPortable = (): boolean => backendFor(HASH).name === 'js';
 
 /** Gives `run` the operation that begins a message. It must read the key before it returns. */
-function withOperation<Result>(
+export function withOperation<Result>(
   run: (op: Operation) => Result,
   hash: HashFunction,
   key: Key,
@@ -69,44 +73,6 @@ export function digest<Output extends Uint8Array>(
     withOperation(perform, hash, key, data, output);
   }
   return output;
-}
-
-/** As `digest`, without blocking. It captures the key, and data of up to 1 MiB, at the call. */
-export async function digestAsync<Output extends Uint8Array>(
-  hash: HashFunction,
-  key: Key,
-  data: Uint8Array,
-  output: Output,
-  signal: Signal,
-): Promise<Output> {
-  if (isPortable()) await completeInTurns(beginPortable(hash.portable, key), data, output, signal);
-  else await withOperation((op) => performAsync(op, signal), hash, key, data, output);
-  return output;
-}
-
-/** Gives `state` all of `data` and ends it, as an asynchronous operation like any other. */
-export async function completeInTurns(
-  state: Omit<HashState, 'clone'>,
-  data: Uint8Array,
-  output: Uint8Array,
-  signal?: Signal,
-): Promise<void> {
-  function* plan({ input, tag }: Operation): Plan {
-    for (let at = 0; at < input.length; at += PORTABLE_SLICE_BYTES) {
-      state.update(input.subarray(at, at + PORTABLE_SLICE_BYTES));
-      yield idle();
-    }
-    state.digestInto(tag as Uint8Array);
-    return true;
-  }
-  const op = operation({ plan }, WHOLE, EMPTY, EMPTY, data);
-  op.tag = output;
-  op.tagLength = output.length;
-  try {
-    await performAsync(op, signal);
-  } finally {
-    state.destroy();
-  }
 }
 
 /** Begins a message that comes in pieces. */

@@ -1,7 +1,6 @@
-import { CAN_LOAD_ADDON } from '#native';
-import { backendFor } from '#select';
 import { isShifted } from '../../base/bytes.js';
 import { DECRYPT, KEEP, KEY, WINDOW_ROOM } from '../abi.js';
+import { backendFor } from '../backends/select.js';
 import {
   type Algorithm,
   dataLength,
@@ -11,7 +10,7 @@ import {
   operation,
 } from '../operation.js';
 import { cross } from './cross.js';
-import { inSlices, SLICE_BYTES, unshift } from './slices.js';
+import { inSlices, planFor, SLICE_BYTES } from './slices.js';
 
 /** Runs `op` and returns whether its tag held. If not, its output holds no plaintext. */
 export function perform(op: Operation): boolean {
@@ -22,15 +21,14 @@ export function perform(op: Operation): boolean {
 
 function attempt(op: Operation): boolean {
   const { algorithm } = op;
-  if (algorithm.plan) return follow(algorithm.plan(unshift(detached(op))));
+  if (algorithm.plan) return follow(planFor(op, SLICE_BYTES));
   const backend = backendFor(algorithm.family);
-  if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op);
+  if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op, false);
 
-  const isNative = CAN_LOAD_ADDON && backend.name === 'native';
-  if (isNative && op.isOutputNew) op.steps = inOnePass(op.steps);
+  if (op.isOutputNew) op.steps = inOnePass(op.steps);
   const long = detached(op);
   const isAuthentic =
-    isNative && op.aad.length <= WINDOW_ROOM && !isShifted(long.input, long.output)
+    backend.takesAddresses && op.aad.length <= WINDOW_ROOM && !isShifted(long.input, long.output)
       ? cross(backend, long, true)
       : follow(inSlices(long, SLICE_BYTES));
   op.key = long.key;

@@ -1,7 +1,6 @@
-import { CAN_LOAD_ADDON } from '#native';
 import { EMPTY, isShifted } from '../../base/bytes.js';
 import { ABSORB, FINISH, KEEP, KEY, START, VERIFY, WRITES, XOR } from '../abi.js';
-import type { Operation, Plan } from '../operation.js';
+import { detached, type Operation, type Plan } from '../operation.js';
 
 /** As much as goes through the window at a time. */
 export const SLICE_BYTES = 65536;
@@ -40,7 +39,7 @@ export function* inSlices(op: Operation, size: number): Plan {
       const side = step === ABSORB ? 'aad' : 'input';
       const { length } = op[side];
       // The addon's slices can be longer than the window, which associated data must go through.
-      const stride = CAN_LOAD_ADDON && step === ABSORB ? Math.min(size, SLICE_BYTES) : size;
+      const stride = step === ABSORB ? Math.min(size, SLICE_BYTES) : size;
       for (let at = 0; at < length; at += stride) {
         part[side] = op[side].subarray(at, at + stride);
         if (step & WRITES) part.output = op.output.subarray(at, at + stride);
@@ -52,4 +51,10 @@ export function* inSlices(op: Operation, size: number): Plan {
     if (op.steps & KEEP) op.key = part.key;
     else part.key.fill(0);
   }
+}
+
+/** The operations that make up `op`: those of its mode, or else its slices of `size` bytes. */
+export function planFor(op: Operation, size: number): Plan {
+  const { algorithm } = op;
+  return algorithm.plan ? algorithm.plan(unshift(detached(op))) : inSlices(detached(op), size);
 }

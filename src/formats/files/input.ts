@@ -1,7 +1,7 @@
 import { type BigIntStats, closeSync, constants, fstatSync, open, openSync } from 'node:fs';
 import { promisify } from 'node:util';
-import { unlessAborted } from '../../engine/async/queue.js';
-import type { Signal } from '../../engine/async/signal.js';
+import type { Signal } from '../../base/signal.js';
+import { unlessAborted } from '../../base/signal.js';
 import type { Source } from '../io.js';
 import { Descriptor, fileError, isSameFile, quoted, reworded } from './descriptor.js';
 

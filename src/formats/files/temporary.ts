@@ -4,7 +4,7 @@ import { fchownSync, linkSync, lstatSync, openSync, renameSync, rmSync } from 'n
 import { dirname, join, toNamespacedPath } from 'node:path';
 import { CAN_LOAD_ADDON } from '#native';
 import { randomBytes } from '../../api/random.js';
-import { throwIfAborted } from '../../engine/async/signal.js';
+import { throwIfAborted } from '../../base/signal.js';
 import { loadAddon } from '../../engine/backends/addon.js';
 import type { Sink } from '../io.js';
 import { Descriptor, fileError, reworded } from './descriptor.js';

@@ -1,5 +1,4 @@
-import { unlessAborted } from '../../engine/async/queue.js';
-import { throwIfAborted } from '../../engine/async/signal.js';
+import { throwIfAborted, unlessAborted } from '../../base/signal.js';
 import type { Conversion, Progress, Sink, Source } from '../io.js';
 import { hasChanged, type Input } from './input.js';
 import type { Output } from './temporary.js';

@@ -1,19 +1,12 @@
 // CTR (SP 800-38A, section 6.5), with the three ways of counting that the modes need.
 
-import { NONCE_AT } from '../../engine/abi.js';
+import { COUNT_FIRST_WORD, COUNT_WHOLE, NONCE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { view } from '../memory.js';
 import { encryptBlocks } from './blocks.js';
 import { aesKernel } from './kernel.js';
 import { stateWords } from './planes.js';
 import { BATCH_AT, BATCH_BYTES, CHAIN_AT, copyBlock, SETTING, xorInto } from './state.js';
-
-/** The whole block counts, big-endian. */
-const COUNT_WHOLE = 0;
-/** The last 32 bits count, big-endian, and wrap: GCM. */
-export const COUNT_LAST_WORD = 1;
-/** The first 32 bits count, little-endian, and wrap: GCM-SIV. */
-export const COUNT_FIRST_WORD = 2;
 
 const words = /* @__PURE__ */ stateWords();
 

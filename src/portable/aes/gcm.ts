@@ -1,10 +1,10 @@
 // GCM (SP 800-38D, section 7) and GCM-SIV (RFC 8452, section 4).
 
-import { KEY_AT, NONCE_AT } from '../../engine/abi.js';
+import { COUNT_FIRST_WORD, COUNT_LAST_WORD, KEY_AT, NONCE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
 import { encryptBlocks } from './blocks.js';
-import { COUNT_FIRST_WORD, COUNT_LAST_WORD, xorCounter } from './counter.js';
+import { xorCounter } from './counter.js';
 import { aesKernel } from './kernel.js';
 import { stateWords } from './planes.js';
 import { hashBlocks, setHashKey, writeHash } from './polyval.js';
@@ -42,15 +42,15 @@ function finishHash(at: number, isGhash: boolean): void {
 
 /** The held block is J0. A nonce of 16 bytes is J0 itself. */
 export const gcm: PortableCipher = /* @__PURE__ */ aesKernel({
-  setKey({ key }) {
-    expandNarrow(KEY_AT, key.length);
+  setKey({ keyLength }) {
+    expandNarrow(KEY_AT, keyLength);
     encryptBlocks(HELD_AT, 16);
     setHashKey(HELD_AT, true);
     wipeBeyondKey();
   },
-  start({ nonce }) {
+  start({ nonceLength }) {
     copyBlock(CHAIN_AT, NONCE_AT);
-    if (nonce.length === 12) view.setInt32(CHAIN_AT + 12, 1);
+    if (nonceLength === 12) view.setInt32(CHAIN_AT + 12, 1);
     copyBlock(HELD_AT, CHAIN_AT);
     view.setInt32(CHAIN_AT + 12, view.getInt32(CHAIN_AT + 12) + 1);
   },

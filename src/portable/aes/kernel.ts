@@ -1,10 +1,11 @@
-import { KEY_AT, NONCE_AT, type Request } from '../../engine/abi.js';
+import type { Header } from '../../base/header.js';
+import { KEY_AT, NONCE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { expandNarrow } from './schedule.js';
 import { CHAIN_AT, copyBlock, KEY_BYTES, STATE_BYTES, wipeBeyondKey } from './state.js';
 
-function setKey({ key }: Request): void {
-  expandNarrow(KEY_AT, key.length);
+function setKey({ keyLength }: Header): void {
+  expandNarrow(KEY_AT, keyLength);
   wipeBeyondKey();
 }
 

@@ -1,6 +1,7 @@
 // One of the six passes of key wrapping (RFC 3394, section 2.2). The chain holds A and then R[i].
 
-import { NONCE_AT, type Request } from '../../engine/abi.js';
+import type { Header } from '../../base/header.js';
+import { NONCE_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
 import { bytes, doublesAt, view } from '../memory.js';
 import { decryptBlocks, encryptBlocks } from './blocks.js';
@@ -9,7 +10,7 @@ import { CHAIN_AT, COUNTS_AT, copyBlock } from './state.js';
 
 const step = /* @__PURE__ */ doublesAt(COUNTS_AT, 1);
 
-function start({ counterLow, counterHigh }: Request): void {
+function start({ counterLow, counterHigh }: Header): void {
   copyBlock(CHAIN_AT, NONCE_AT);
   step[0] = counterHigh * 2 ** 32 + counterLow;
 }

@@ -69,7 +69,7 @@ export const chachaStream: PortableCipher = {
   keyBytes: STREAM_KEY_BYTES,
   stateBytes: STREAM_BYTES,
   setKey,
-  start: (request) => start(chacha, request),
+  start: (header) => start(chacha, header),
   xor: (at, length) => xor(chacha, at, length),
 };
 
@@ -86,8 +86,8 @@ export const chachaPoly1305: PortableCipher = {
   keyBytes: STREAM_KEY_BYTES,
   stateBytes: poly1305.STATE_END + 16,
   setKey,
-  start(request) {
-    start(chacha, request);
+  start(header) {
+    start(chacha, header);
     nextBlock(chacha, 0);
     poly1305.setKey(SPARE_AT);
     lengths[0] = lengths[1] = 0;
@@ -100,6 +100,10 @@ export const chachaPoly1305: PortableCipher = {
   encrypt(at, length) {
     xor(chacha, at, length);
     authenticate(at, length);
+  },
+  decrypt(at, length) {
+    authenticate(at, length);
+    xor(chacha, at, length);
   },
   finish(at) {
     setUint64(at, lengths[0]);

@@ -67,7 +67,7 @@ export const salsaStream: PortableCipher = {
   keyBytes: STREAM_KEY_BYTES,
   stateBytes: STREAM_BYTES,
   setKey,
-  start: (request) => start(salsa, request),
+  start: (header) => start(salsa, header),
   xor: (at, length) => xor(salsa, at, length),
 };
 
@@ -76,8 +76,8 @@ export const secretbox: PortableCipher = {
   keyBytes: STREAM_KEY_BYTES,
   stateBytes: poly1305.STATE_END,
   setKey,
-  start(request) {
-    start(salsa, request);
+  start(header) {
+    start(salsa, header);
     nextBlock(salsa, 32);
     poly1305.setKey(SPARE_AT);
   },

@@ -3,7 +3,8 @@
 // matrix before them.
 
 import { IS_LITTLE_ENDIAN } from '../../base/bytes.js';
-import { FRAME_BYTES, KEY_AT, NONCE_AT, type Request, STATE_AT } from '../../engine/abi.js';
+import type { Header } from '../../base/header.js';
+import { FRAME_BYTES, KEY_AT, NONCE_AT, STATE_AT } from '../../engine/abi.js';
 import { bytes, view, wordsAt } from '../memory.js';
 
 /** A member of the family. */
@@ -47,7 +48,7 @@ function swapIfBigEndian(at: number, end: number): void {
   for (let i = at; i < end; i += 4) words[i / 4] = view.getInt32(i, true);
 }
 
-export function setKey({ key: { length } }: Request): void {
+export function setKey({ keyLength: length }: Header): void {
   // "expand 32-byte k" or "expand 16-byte k"
   seed[0] = 0x61707865;
   seed[1] = length === 32 ? 0x3320646e : 0x3120646e;
@@ -56,20 +57,20 @@ export function setKey({ key: { length } }: Request): void {
   for (let i = 0; i < 8; i++) seed[4 + i] = view.getInt32(KEY_AT + ((4 * i) & (length - 1)), true);
 }
 
-/** Moves to the block that `request` names. Its option is the number of rounds. */
-export function start(core: Core, request: Request): void {
+/** Moves to the block that `header` names. Its option is the number of rounds. */
+export function start(core: Core, header: Header): void {
   const { places, counterAt, nonceAt } = core;
-  const { length } = request.nonce;
-  progress[ROUNDS] = request.option;
+  const length = header.nonceLength;
+  progress[ROUNDS] = header.option;
   progress[UNUSED] = 0;
   for (let i = 0; i < 12; i++) matrix[places[i]] = seed[i];
   if (length === 24) {
     for (let i = 0; i < 4; i++) matrix[places[12 + i]] = view.getInt32(NONCE_AT + 4 * i, true);
-    deriveSubkey(core, request.option);
+    deriveSubkey(core, header.option);
   }
   // The first word of a 12-byte nonce takes the place of the counter's high half.
-  matrix[counterAt] = request.counterLow;
-  matrix[counterAt + 1] = length === 12 ? view.getInt32(NONCE_AT, true) : request.counterHigh;
+  matrix[counterAt] = header.counterLow;
+  matrix[counterAt + 1] = length === 12 ? view.getInt32(NONCE_AT, true) : header.counterHigh;
   matrix[nonceAt] = view.getInt32(NONCE_AT + length - 8, true);
   matrix[nonceAt + 1] = view.getInt32(NONCE_AT + length - 4, true);
 }

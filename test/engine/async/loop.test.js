@@ -3,19 +3,9 @@ import { test } from 'node:test';
 import { engine } from 'fleetcipher';
 import { cbc } from 'fleetcipher/aes';
 import { chacha20poly1305 } from 'fleetcipher/chacha';
+import { passesDuring } from '../../support/async/passes.js';
 
 const key = new Uint8Array(32);
-
-/** How many times the event loop goes round while `call` runs. */
-async function passesDuring(call) {
-  let passes = 0;
-  let next = setImmediate(function count() {
-    passes++;
-    next = setImmediate(count);
-  });
-  await call().finally(() => clearImmediate(next));
-  return passes;
-}
 
 test('async: the event loop runs during a long call, and short input is done inline', async () => {
   const cipher = () => chacha20poly1305(key, new Uint8Array(12));

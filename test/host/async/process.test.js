@@ -21,6 +21,15 @@ for (const [scenario, title] of Object.entries(SCENARIOS)) {
   test(title, async () => assert.equal(await runScenario(node, scenario), `done ${name}`));
 }
 
+for (const forced of new Set([name, 'js'])) {
+  for (const scenario of ['resetTimers', 'resetOnlyTimers']) {
+    test(`later calls finish after ${scenario}, on ${forced}`, async () => {
+      const env = { ...process.env, FLEETCIPHER_ENGINE: forced };
+      assert.equal(await runScenario([...node, '--no-warnings'], scenario, env), `done ${forced}`);
+    });
+  }
+}
+
 test('memory stays bounded with 10,000 calls in flight', needsAddon, async () => {
   assert.equal(await runScenario(node, 'memory'), 'done native');
 });

@@ -153,6 +153,34 @@ export const hazards = {
     }
   },
 
+  async 'an output that is transferred at any moment of a long call is a coded error'() {
+    const { cipher, sealed, plaintext } = MESSAGES[1];
+    for (let passes = 0, isDone = false; !isDone; passes += 1 + (passes >> 1)) {
+      const output = new Uint8Array(LONG);
+      let isSpoilt = false;
+      const { value, reason } = await during(cipher().decryptAsync(sealed, output), passes, () => {
+        isSpoilt = transfer(output).length > 0;
+      });
+      if (reason) assert.equal(reason.code, DETACHED.code);
+      else if (!isSpoilt) assertBytes(value, plaintext);
+      isDone = !isSpoilt;
+    }
+  },
+
+  async 'longer data that is shrunk and grown back is an error, or is read as it was'() {
+    for (const { cipher, method, input, expected } of CALLS.filter((c) => c.length === LONG)) {
+      for (const passes of [0, 1]) {
+        const own = resizable(input);
+        const { value, reason } = await during(cipher()[method](own), passes, () => {
+          own.buffer.resize(100);
+          own.buffer.resize(input.length);
+        });
+        if (reason) assert.equal(reason.code, DETACHED.code);
+        else assertBytes(value, expected);
+      }
+    }
+  },
+
   async 'the output never holds plaintext of a forgery, even for a moment'() {
     for (const { cipher, sealed, length } of MESSAGES) {
       const output = new Uint8Array(length);

@@ -104,6 +104,29 @@ const scenarios = {
     }
   },
 
+  /** Calls that are paused when fake timers are reset may never end. Later ones must. */
+  async resetTimers() {
+    const { mock } = await import('node:test');
+    const { scryptAsync } = await import('fleetcipher/kdf');
+    const calls = () => [
+      cipher().encryptAsync(new Uint8Array(16 * MiB)),
+      scryptAsync('password', 'salt', { N: 2 ** 13, r: 8, p: 1 }),
+    ];
+    const { setTimeout } = globalThis;
+    mock.timers.enable({ apis: ['setTimeout', 'setInterval', 'setImmediate'] });
+    calls();
+    calls();
+    await new Promise((resolve) => setTimeout(resolve, 20));
+    mock.timers.reset();
+    await Promise.all(calls());
+  },
+
+  /** Without `MessageChannel`, as under jsdom, the pauses themselves are fake timers. */
+  async resetOnlyTimers() {
+    delete globalThis.MessageChannel;
+    await scenarios.resetTimers();
+  },
+
   /** Prints the most jobs that were on the pool at once. */
   async threads() {
     const { createHook } = await import('node:async_hooks');

@@ -18,6 +18,7 @@ mod ring;
 mod tests;
 mod variants;
 
+use crate::abi::algorithm::{AEGIS_128, AEGIS_128_MAC, AEGIS_256, AEGIS_256_MAC};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
 use crate::frame::{Call, Failure, Outcome, Params, step};
@@ -35,10 +36,11 @@ pub fn run(call: &mut Call) -> Outcome {
         _ if call.steps == step::KEY | step::KEEP => 1,
         _ => return Err(Failure::Refused),
     };
-    let setting = Setting { cpu: call.cpu, degree, is_mac: call.algorithm >= 2 };
+    let is_mac = matches!(call.algorithm, AEGIS_128_MAC | AEGIS_256_MAC);
+    let setting = Setting { cpu: call.cpu, degree, is_mac };
     match call.algorithm {
-        0 | 2 => drive::<Aegis<Aegis128>>(setting, call),
-        1 | 3 => drive::<Aegis<Aegis256>>(setting, call),
+        AEGIS_128 | AEGIS_128_MAC => drive::<Aegis<Aegis128>>(setting, call),
+        AEGIS_256 | AEGIS_256_MAC => drive::<Aegis<Aegis256>>(setting, call),
         _ => Err(Failure::Refused),
     }
 }
@@ -162,7 +164,7 @@ impl<V: Variant> Cipher for Aegis<V> {
         Ok(())
     }
 
-    fn absorb(&mut self, setting: Setting, mut aad: Input) {
+    fn absorb(&mut self, setting: Setting, mut aad: Input) -> Outcome {
         self.count(0, aad.len());
         let mut lanes = self.lanes(setting);
         lanes.absorb(aad.take_up_to(lanes.whole(aad.len())));
@@ -170,22 +172,31 @@ impl<V: Variant> Cipher for Aegis<V> {
             let last: Padded = aad.read_padded();
             lanes.absorb(Input::new(&last).take_up_to(lanes.rate()));
         }
+        Ok(())
     }
 
-    fn authenticate(&mut self, setting: Setting, data: Input) {
-        self.absorb(setting, data);
+    fn authenticate(&mut self, setting: Setting, data: Input) -> Outcome {
+        self.absorb(setting, data)
     }
 
-    fn encrypt(&mut self, setting: Setting, data: Data) {
+    fn encrypt(&mut self, setting: Setting, data: Data) -> Outcome {
         self.crypt::<false>(setting, data);
+        Ok(())
     }
 
-    fn decrypt(&mut self, setting: Setting, data: Data) {
+    fn decrypt(&mut self, setting: Setting, data: Data) -> Outcome {
         self.crypt::<true>(setting, data);
+        Ok(())
     }
 
-    fn finish(&mut self, setting: Setting, length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(
+        &mut self,
+        setting: Setting,
+        length: usize,
+        tag: &mut [u8; MAX_TAG_BYTES],
+    ) -> Outcome {
         let finalize = if setting.is_mac { Self::finalize_mac } else { Self::finalize };
         tag[..32].copy_from_slice(bytes_of(&finalize(self, setting, length)));
+        Ok(())
     }
 }

@@ -38,18 +38,19 @@ impl Cipher for Cmac {
         Ok(())
     }
 
-    fn authenticate(&mut self, cpu: Cpu, mut input: Input) {
+    fn authenticate(&mut self, cpu: Cpu, mut input: Input) -> Outcome {
         if input.is_empty() {
-            return;
+            return Ok(());
         }
         if self.held_length > 0 {
             cbc_mac(cpu, &self.keys, &mut self.chain, Input::new(&self.held));
         }
         cbc_mac(cpu, &self.keys, &mut self.chain, input.take_up_to((input.len() - 1) & !15));
         (self.held, self.held_length) = (input.read_padded(), input.len() as u64);
+        Ok(())
     }
 
-    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
         let mut subkey = double(u128::from_be_bytes(encrypt_block(cpu, &self.keys, [0; 16])));
         let mut last = self.held;
         if let Some(padding) = last.get_mut(self.held_length as usize) {
@@ -58,5 +59,6 @@ impl Cipher for Cmac {
         }
         let masked = u128::from_be_bytes(last) ^ subkey ^ u128::from_be_bytes(self.chain);
         tag[..16].copy_from_slice(&encrypt_block(cpu, &self.keys, masked.to_be_bytes()));
+        Ok(())
     }
 }

@@ -148,28 +148,24 @@ impl Cipher for Gcm {
         Ok(())
     }
 
-    fn absorb(&mut self, cpu: Cpu, aad: Input) {
+    fn absorb(&mut self, cpu: Cpu, aad: Input) -> Outcome {
         self.inner.hash_aad(cpu, aad);
+        Ok(())
     }
 
-    fn authenticate(&mut self, cpu: Cpu, ciphertext: Input) {
-        self.inner.hash_data(cpu, ciphertext);
-    }
-
-    fn encrypt(&mut self, cpu: Cpu, data: Data) {
+    fn encrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.inner.xor_then_hash(cpu, data);
+        Ok(())
     }
 
-    fn decrypt(&mut self, cpu: Cpu, data: Data) {
+    fn decrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.inner.hash_then_xor(cpu, data);
+        Ok(())
     }
 
-    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
         let masked = self.inner.digest(cpu, u64::to_be_bytes) ^ u128::from_le_bytes(self.tag_mask);
         tag[..16].copy_from_slice(&masked.to_le_bytes());
-    }
-
-    fn xor(&mut self, cpu: Cpu, data: Data) {
-        self.inner.xor(cpu, data);
+        Ok(())
     }
 }

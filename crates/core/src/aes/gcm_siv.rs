@@ -57,26 +57,31 @@ impl Cipher for GcmSiv {
         Ok(())
     }
 
-    fn absorb(&mut self, cpu: Cpu, aad: Input) {
+    fn absorb(&mut self, cpu: Cpu, aad: Input) -> Outcome {
         self.inner.hash_aad(cpu, aad);
+        Ok(())
     }
 
-    fn authenticate(&mut self, cpu: Cpu, plaintext: Input) {
+    fn authenticate(&mut self, cpu: Cpu, plaintext: Input) -> Outcome {
         self.inner.hash_data(cpu, plaintext);
+        Ok(())
     }
 
-    fn decrypt(&mut self, cpu: Cpu, data: Data) {
+    fn decrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.inner.xor_then_hash(cpu, data);
+        Ok(())
     }
 
-    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
         let sum = self.inner.digest(cpu, u64::to_le_bytes) ^ u128::from_le_bytes(self.padded_nonce);
         let computed = encrypt_block(cpu, &self.inner.keys, (sum & !TOP_BIT).to_le_bytes());
         self.inner.counter = Counter::new(first_counter(computed), Kind::First32);
         tag[..16].copy_from_slice(&computed);
+        Ok(())
     }
 
-    fn xor(&mut self, cpu: Cpu, data: Data) {
+    fn xor(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.inner.xor(cpu, data);
+        Ok(())
     }
 }

@@ -4,6 +4,7 @@ use super::counter::{Counter, Kind};
 use super::parallel::{self, Ecb, Xts, with_last_block_padded};
 use super::schedule::RoundKeys;
 use super::serial;
+use crate::abi::{algorithm, counting};
 use crate::cipher::{Cipher, MAX_TAG_BYTES};
 use crate::cpu::Cpu;
 use crate::frame::{Failure, Outcome, Params};
@@ -30,17 +31,17 @@ use Mode::*;
 impl Mode {
     pub fn numbered(number: u32) -> Result<Self, Failure> {
         Ok(match number {
-            0 => EcbEncrypt,
-            1 => EcbDecrypt,
-            2 => CbcEncrypt,
-            3 => CbcDecrypt,
-            4 => Ctr,
-            5 => Cfb,
-            6 => Cfb8,
-            7 => XtsEncrypt,
-            8 => XtsDecrypt,
-            9 => Unwrap,
-            10 => Wrap,
+            algorithm::ECB_ENCRYPT => EcbEncrypt,
+            algorithm::ECB_DECRYPT => EcbDecrypt,
+            algorithm::CBC_ENCRYPT => CbcEncrypt,
+            algorithm::CBC_DECRYPT => CbcDecrypt,
+            algorithm::CTR => Ctr,
+            algorithm::CFB => Cfb,
+            algorithm::CFB8 => Cfb8,
+            algorithm::XTS_ENCRYPT => XtsEncrypt,
+            algorithm::XTS_DECRYPT => XtsDecrypt,
+            algorithm::UNWRAP_PASS => Unwrap,
+            algorithm::WRAP_PASS => Wrap,
             _ => return Err(Failure::Refused),
         })
     }
@@ -76,26 +77,32 @@ impl Cipher for Chained {
             EcbEncrypt | EcbDecrypt => {}
             Wrap | Unwrap => self.chain = cast([nonce(params)?, params.counter.to_le_bytes()]),
             Ctr => {
-                let kinds = [Kind::Whole, Kind::Last32, Kind::First32];
-                let kind = kinds.get(params.option as usize).ok_or(Failure::Refused)?;
-                self.counter = Counter::new(nonce(params)?, *kind);
+                let kind = match params.option {
+                    counting::COUNT_WHOLE => Kind::Whole,
+                    counting::COUNT_LAST_WORD => Kind::Last32,
+                    counting::COUNT_FIRST_WORD => Kind::First32,
+                    _ => return Err(Failure::Refused),
+                };
+                self.counter = Counter::new(nonce(params)?, kind);
             }
             _ => self.chain = nonce(params)?,
         }
         Ok(())
     }
 
-    fn authenticate(&mut self, (cpu, mode): Self::Isa, mut input: Input) {
-        if mode == CbcEncrypt {
-            serial::cbc_mac(cpu, &self.keys, &mut self.chain, input.take_up_to(input.len() & !15));
-            if !input.is_empty() {
-                let last: Block = input.read_padded();
-                serial::cbc_mac(cpu, &self.keys, &mut self.chain, Input::new(&last));
-            }
+    fn authenticate(&mut self, (cpu, mode): Self::Isa, mut input: Input) -> Outcome {
+        if mode != CbcEncrypt {
+            return Err(Failure::Refused);
         }
+        serial::cbc_mac(cpu, &self.keys, &mut self.chain, input.take_up_to(input.len() & !15));
+        if !input.is_empty() {
+            let last: Block = input.read_padded();
+            serial::cbc_mac(cpu, &self.keys, &mut self.chain, Input::new(&last));
+        }
+        Ok(())
     }
 
-    fn encrypt(&mut self, (cpu, mode): Self::Isa, data: Data) {
+    fn encrypt(&mut self, (cpu, mode): Self::Isa, data: Data) -> Outcome {
         let Self { keys, chain, .. } = self;
         match mode {
             EcbEncrypt => parallel::run::<false>(cpu, keys, Ecb, data),
@@ -104,11 +111,12 @@ impl Cipher for Chained {
             Cfb8 => serial::cfb8_encrypt(cpu, keys, chain, data),
             XtsEncrypt => parallel::run::<false>(cpu, keys, Xts(chain), data),
             Wrap => serial::wrap_pass(cpu, keys, chain, data),
-            _ => {}
+            _ => return Err(Failure::Refused),
         }
+        Ok(())
     }
 
-    fn decrypt(&mut self, (cpu, mode): Self::Isa, data: Data) {
+    fn decrypt(&mut self, (cpu, mode): Self::Isa, data: Data) -> Outcome {
         let Self { keys, chain, .. } = self;
         match mode {
             EcbDecrypt => parallel::run::<true>(cpu, keys, Ecb, data),
@@ -119,17 +127,26 @@ impl Cipher for Chained {
             Cfb8 => parallel::cfb8_decrypt(cpu, keys, chain, data),
             XtsDecrypt => parallel::run::<true>(cpu, keys, Xts(chain), data),
             Unwrap => serial::unwrap_pass(cpu, keys, chain, data),
-            _ => {}
+            _ => return Err(Failure::Refused),
         }
+        Ok(())
     }
 
-    fn finish(&mut self, _isa: Self::Isa, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(
+        &mut self,
+        _isa: Self::Isa,
+        _length: usize,
+        tag: &mut [u8; MAX_TAG_BYTES],
+    ) -> Outcome {
         tag[..16].copy_from_slice(&self.chain);
+        Ok(())
     }
 
-    fn xor(&mut self, (cpu, mode): Self::Isa, data: Data) {
-        if mode == Ctr {
-            self.counter.xor(cpu, &self.keys, data);
+    fn xor(&mut self, (cpu, mode): Self::Isa, data: Data) -> Outcome {
+        if mode != Ctr {
+            return Err(Failure::Refused);
         }
+        self.counter.xor(cpu, &self.keys, data);
+        Ok(())
     }
 }

@@ -220,7 +220,8 @@ impl<C: Core + Pod> Cipher for Unauthenticated<C> {
         self.0.start::<C>(cpu, params)
     }
 
-    fn xor(&mut self, cpu: Cpu, data: Data) {
+    fn xor(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.0.xor::<C>(cpu, data);
+        Ok(())
     }
 }

@@ -48,18 +48,18 @@ fn the_counter_carries_in_every_lane() {
 #[test]
 fn every_instruction_set_seals_and_opens_alike() {
     let (key, nonce, aad) = (seeded_bytes(1, 32), seeded_bytes(2, 24), seeded_bytes(3, 21));
-    for (family, open) in
-        [(CHACHA, ABSORB | AUTHENTICATE | VERIFY | XOR), (SALSA, DECRYPT | VERIFY)]
+    for (family, absorb, open) in
+        [(CHACHA, ABSORB, AUTHENTICATE | VERIFY | XOR), (SALSA, 0, DECRYPT | VERIFY)]
     {
         for length in (0..2400).step_by(13).chain([70_000]) {
             let plaintext = seeded_bytes(4, length);
             let mut expected = None;
             for cpu in every_cpu() {
                 let run = |steps, data: &mut [u8], tag: &mut [u8]| {
-                    call(cpu, header(family, 1, steps), [&key, &nonce, &aad], data, tag)
+                    call(cpu, header(family, 1, absorb | steps), [&key, &nonce, &aad], data, tag)
                 };
                 let (mut data, mut tag) = (plaintext.clone(), [0; 16]);
-                assert_eq!(run(ABSORB | ENCRYPT | FINISH, &mut data, &mut tag), 0);
+                assert_eq!(run(ENCRYPT | FINISH, &mut data, &mut tag), 0);
                 assert_eq!(*expected.get_or_insert((data.clone(), tag)), (data.clone(), tag));
                 assert_eq!(
                     run(open, &mut data.clone(), &mut tag.map(|byte| byte ^ 1)),

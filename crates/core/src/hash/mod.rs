@@ -9,6 +9,7 @@ mod function;
 #[cfg(test)]
 mod tests;
 
+use crate::abi::algorithm::{DIGEST, HMAC};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::frame::step::{AUTHENTICATE, FINISH, KEY, START};
 use crate::frame::{Call, Failure, Outcome, Params};
@@ -16,7 +17,7 @@ use crate::memory::Input;
 use bytemuck::{Pod, Zeroable};
 use function::{Function, MAX_BLOCK_BYTES, Output, State};
 
-/// By the numbers that `src/engine/kernels/hash.ts` gives them as a call's option.
+/// By their numbers in [`crate::abi::function`].
 static FUNCTIONS: [Function; 5] = [
     Function::of::<sha1::Sha1>(),
     Function::of::<sha2::Sha224>(),
@@ -29,9 +30,9 @@ pub fn run(call: &mut Call) -> Outcome {
     let hash = FUNCTIONS.get(call.params.option as usize).ok_or(Failure::Refused)?;
     let is_whole = call.steps == KEY | START | AUTHENTICATE | FINISH;
     match call.algorithm {
-        0 | 1 if is_whole => whole(hash, call),
-        0 => drive::<Hash>(hash, call),
-        1 => drive::<Hmac>(hash, call),
+        DIGEST | HMAC if is_whole => whole(hash, call),
+        DIGEST => drive::<Hash>(hash, call),
+        HMAC => drive::<Hmac>(hash, call),
         _ => Err(Failure::Refused),
     }
 }
@@ -39,7 +40,7 @@ pub fn run(call: &mut Call) -> Outcome {
 /// A message in one call. Saving and restoring a state at each step would double a short one's time.
 fn whole(hash: &Function, call: &mut Call) -> Outcome {
     let mut output = [0; MAX_TAG_BYTES];
-    if call.algorithm == 0 {
+    if call.algorithm == DIGEST {
         (hash.digest)(&[], call.data.input(), &mut output);
     } else {
         let key = Key::new(hash, &call.params)?;
@@ -65,12 +66,14 @@ impl Cipher for Hash {
         Ok(())
     }
 
-    fn authenticate(&mut self, hash: &Function, data: Input) {
+    fn authenticate(&mut self, hash: &Function, data: Input) -> Outcome {
         (hash.update)(&mut self.0, data);
+        Ok(())
     }
 
-    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) {
+    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) -> Outcome {
         (hash.finish)(&self.0, tag);
+        Ok(())
     }
 }
 
@@ -92,13 +95,15 @@ impl Cipher for Hmac {
         Ok(())
     }
 
-    fn authenticate(&mut self, hash: &Function, text: Input) {
+    fn authenticate(&mut self, hash: &Function, text: Input) -> Outcome {
         (hash.update)(&mut self.inner, text);
+        Ok(())
     }
 
-    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) {
+    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) -> Outcome {
         (hash.finish)(&self.inner, tag);
         self.key.outer_hash(hash, tag);
+        Ok(())
     }
 }
 

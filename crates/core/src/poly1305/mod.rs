@@ -51,6 +51,16 @@ impl Poly1305 {
         Self { r: [r0 & 0x0fff_fffc_0fff_ffff, r1 & 0x0fff_fffc_0fff_fffc], s: [s0, s1], h: [0; 3] }
     }
 
+    /// Takes in `message`. Only the last may end in part of a block.
+    pub fn update(&mut self, cpu: Cpu, message: Input) {
+        let rest = self.whole_blocks(cpu, message);
+        if !rest.is_empty() {
+            let mut block: [u8; 16] = rest.read_padded();
+            block[rest.len() % 16] = 1;
+            self.h = blocks(self.h, self.r, Input::new(&block), 0);
+        }
+    }
+
     /// Takes in `message` and then zeros up to a whole block, as ChaCha20-Poly1305 does.
     #[inline(never)]
     pub fn update_zero_padded(&mut self, cpu: Cpu, message: Input) {
@@ -91,22 +101,19 @@ impl Cipher for Poly1305 {
     }
 
     #[inline(never)]
-    fn authenticate(&mut self, cpu: Cpu, message: Input) {
-        let rest = self.whole_blocks(cpu, message);
-        if !rest.is_empty() {
-            let mut block: [u8; 16] = rest.read_padded();
-            block[rest.len() % 16] = 1;
-            self.h = blocks(self.h, self.r, Input::new(&block), 0);
-        }
+    fn authenticate(&mut self, cpu: Cpu, message: Input) -> Outcome {
+        self.update(cpu, message);
+        Ok(())
     }
 
-    fn finish(&mut self, _cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(&mut self, _cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
         // h is below 2p, and at least p exactly if h + 5 reaches 2^130. Subtracting p then adds 5
         // to the low 128 bits.
         let excess = opaque(add(self.h, [5, 0, 0])[2] >> 2);
         let reduced = add(self.h, [excess.wrapping_mul(5), 0, 0]);
         let [low, high, _] = add(reduced, [self.s[0], self.s[1], 0]);
         tag[..16].copy_from_slice(bytemuck::bytes_of(&[low, high]));
+        Ok(())
     }
 }
 

@@ -8,7 +8,7 @@ use crate::testing::{every_cpu, hex, seeded_bytes};
 
 fn tag(mut mac: Poly1305) -> Vec<u8> {
     let mut tag = [0; MAX_TAG_BYTES];
-    mac.finish(Cpu::detect(0), 16, &mut tag);
+    mac.finish(Cpu::detect(0), 16, &mut tag).unwrap();
     tag[..16].to_vec()
 }
 
@@ -16,7 +16,7 @@ fn tag(mut mac: Poly1305) -> Vec<u8> {
 fn rfc_8439_section_2_5_2() {
     let key = hex("85d6be7857556d337f4452fe42d506a80103808afb0db2fd4abff6af4149f51b");
     let mut mac = Poly1305::new(key.try_into().unwrap());
-    mac.authenticate(Cpu::detect(0), Input::new(b"Cryptographic Forum Research Group"));
+    mac.authenticate(Cpu::detect(0), Input::new(b"Cryptographic Forum Research Group")).unwrap();
     assert_eq!(tag(mac), hex("a8061dc1305136c6c22b8baf0c0127a9"));
 }
 

@@ -117,11 +117,18 @@ impl Cipher for Mac {
         Ok(())
     }
 
-    fn authenticate(&mut self, (cpu, _): Self::Isa, input: Input) {
+    fn authenticate(&mut self, (cpu, _): Self::Isa, input: Input) -> Outcome {
         self.0.update(cpu, input);
+        Ok(())
     }
 
-    fn finish(&mut self, _isa: Self::Isa, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) {
+    fn finish(
+        &mut self,
+        _isa: Self::Isa,
+        _length: usize,
+        tag: &mut [u8; MAX_TAG_BYTES],
+    ) -> Outcome {
         tag[..16].copy_from_slice(&self.0.digest().to_le_bytes());
+        Ok(())
     }
 }

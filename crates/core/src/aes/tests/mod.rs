@@ -199,7 +199,6 @@ fn gcm_with_a_counter_that_wraps() {
         let gcm = |steps| Case { aad, ..case(11, ABSORB | steps, &key, &j0) };
         gcm(ENCRYPT | FINISH).gives(&data, &ciphertext, &tag);
         gcm(DECRYPT | VERIFY).gives(&ciphertext, &data, &tag[..12]);
-        gcm(AUTHENTICATE | VERIFY | XOR).gives(&ciphertext, &data, &tag);
         // A state that is kept has every power of `H`.
         gcm(ENCRYPT | FINISH | KEEP).gives(&data, &ciphertext, &tag);
         for cpu in every_cpu() {

@@ -3,8 +3,9 @@
 // JavaScript can detach or shrink a buffer at any moment, so a job works on copies in a slot of the
 // addon's. Only the bytes of `allocShared`, which cannot go away, are used where they lie.
 
-import { EMPTY, isIntact, isShifted } from '../../../../base/bytes.js';
+import { copyInto, EMPTY, isIntact, isShifted } from '../../../../base/bytes.js';
 import { bufferDetached, outOfMemory } from '../../../../base/errors.js';
+import { type Signal, throwIfAborted, unlessAborted } from '../../../../base/signal.js';
 import {
   DECRYPT,
   FINISH,
@@ -20,16 +21,12 @@ import {
 import { allowedLevel, loadAddon } from '../../../backends/addon.js';
 import { readResult, writeHeader } from '../../../backends/header.js';
 import { dataLength, detached, inOnePass, type Operation } from '../../../operation.js';
-import { keep } from '../../../sync/cross.js';
-import { touchPages } from '../../copy.js';
-import { admitJob, admitLong } from '../../gate.js';
-import { unlessAborted } from '../../queue.js';
+import { headerFor, keep } from '../../../sync/cross.js';
+import { touching } from '../../copy.js';
 import { isShared } from '../../shared.js';
-import { type Signal, throwIfAborted } from '../../signal.js';
+import { inTurns } from '../../turns.js';
 import { dispatch, withdraw } from './dispatch.js';
 
-/** Up to this length, the cipher takes this thread no longer than sending a job and its return do. */
-const INLINE_BYTES = 65536;
 /** The most data in a job that copies it, and in one that does not. */
 const COPIED_BYTES = 2 ** 20;
 const IN_PLACE_BYTES = 2 ** 22;
@@ -54,55 +51,65 @@ const coldSlots: number[] = [];
 let slotCount = 0;
 
 /** The frame through which jobs are loaded and unloaded. It is zero between those moments. */
-let port: { buffer: ArrayBuffer; bytes: Uint8Array; header: DataView; level: number } | undefined;
+let port: { buffer: ArrayBuffer; bytes: Uint8Array; view: DataView; level: number } | undefined;
 
 function openPort(): NonNullable<typeof port> {
   if (!port) {
     const buffer = new ArrayBuffer(FRAME_BYTES);
     const level = allowedLevel();
-    port = { buffer, bytes: new Uint8Array(buffer), header: new DataView(buffer), level };
+    port = { buffer, bytes: new Uint8Array(buffer), view: new DataView(buffer), level };
   }
   return port;
 }
 
-function inPlace({ input, output }: Operation): number {
+type Sides = Pick<Operation, 'input' | 'output'>;
+
+function inPlace({ input, output }: Sides): number {
   // When a Worker is terminated, Deno frees even shared memory from under its jobs.
   if (process.versions.deno) return 0;
   const isOutputInPlace = isShared(output) && !isShifted(input, output);
   return (isShared(input) ? INPUT_IN_PLACE : 0) | (isOutputInPlace ? OUTPUT_IN_PLACE : 0);
 }
 
-function sliceBytes(op: Operation): number {
+/** The most of such data that one job takes. */
+export function sliceBytes(op: Sides): number {
   const sides = INPUT_IN_PLACE | (op.output.length > 0 ? OUTPUT_IN_PLACE : 0);
   return inPlace(op) === sides ? IN_PLACE_BYTES : COPIED_BYTES;
 }
 
+export function isOneJob(op: Operation): boolean {
+  return !op.algorithm.plan && dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM;
+}
+
 /** Copies `op` into a slot. Its tag, unless it is one of many chunks, must be detached. */
 function load(slot: number, op: Operation, { chunkLength, counterEnd }: ChunkLayout): void {
-  const { buffer, bytes, header, level } = openPort();
+  const { buffer, bytes, view, level } = openPort();
+  // As in `cross`, the caller's arrays are asked nothing once the frame is in use.
+  const [header, sides] = [headerFor(op, 0), inPlace(op)];
   try {
-    writeHeader(header, op, 0, level);
+    writeHeader(view, header, level);
     bytes.set(op.key, op.steps & KEY ? KEY_AT : STATE_AT);
     bytes.set(op.nonce, NONCE_AT);
     if (op.tag && !(op.steps & FINISH)) bytes.set(op.tag, WINDOW_AT);
     bytes.set(op.aad, WINDOW_AT + op.tagLength);
     const { input, output } = op;
-    if (!loadAddon().load(slot, buffer, input, output, inPlace(op), chunkLength, counterEnd)) {
+    if (!loadAddon().load(slot, buffer, input, output, sides, chunkLength, counterEnd)) {
       throw outOfMemory();
     }
   } finally {
-    bytes.fill(0, 0, WINDOW_AT + op.tagLength + op.aad.length);
+    bytes.fill(0, 0, WINDOW_AT + op.tagLength + header.aadLength);
   }
 }
 
 /** Hands out what the job in `slot` made. Returns how many of its messages were authentic. */
 function unload(slot: number, op: Operation): number {
-  const { buffer, bytes, header } = openPort();
+  const { buffer, bytes, view } = openPort();
   try {
     const authentic = loadAddon().unload(slot, buffer, op.output);
-    const stateLength = readResult(header);
+    const stateLength = readResult(view);
     if (stateLength < 0) return authentic;
-    if (op.steps & FINISH) op.tag?.set(bytes.subarray(WINDOW_AT, WINDOW_AT + op.tagLength));
+    if (op.tag && op.steps & FINISH)
+      copyInto(op.tag, bytes.subarray(WINDOW_AT, WINDOW_AT + op.tagLength));
     if (op.steps & KEEP) keep(op, bytes.subarray(STATE_AT, STATE_AT + stateLength));
     return authentic;
   } finally {
@@ -135,7 +142,7 @@ async function runJob(
     const ended = dispatch(slot, bytes);
     // Memory that is new, as a long call's is likely to be, is met while the thread works.
     const mayBeNew = op.isOutputNew || (op.steps & KEEP && !(inPlace(op) & OUTPUT_IN_PLACE));
-    if (mayBeNew) await touchPages(op.output);
+    if (mayBeNew) await inTurns(touching(op.output));
     try {
       await unlessAborted(ended, signal);
     } catch (reason) {
@@ -161,7 +168,7 @@ async function runJob(
  * As `perform`, in one job, for which `op` must fit. It captures all that it does not share.
  * `bytes` is for work that takes much longer than its data suggests.
  */
-async function perform(op: Operation, signal: Signal, bytes?: number): Promise<boolean> {
+export async function performJob(op: Operation, signal: Signal, bytes?: number): Promise<boolean> {
   const job = detached(op);
   if (!(inPlace(job) & OUTPUT_IN_PLACE)) job.steps = inOnePass(job.steps);
   const isAuthentic = (await runJob(job, NO_CHUNKS, signal, bytes)) > 0;
@@ -171,28 +178,13 @@ async function perform(op: Operation, signal: Signal, bytes?: number): Promise<b
 }
 
 /** Takes `op` through chunks numbered from `first`, and returns how many were authentic. */
-function performChunks(
+export function performChunksJob(
   op: Operation,
   layout: ChunkLayout,
   first: number,
   signal: Signal,
 ): Promise<number> {
-  op.steps = inOnePass(op.steps);
   op.counterLow = first % 2 ** 32;
   op.counterHigh = Math.floor(first / 2 ** 32);
   return runJob(op, layout, signal);
 }
-
-/** For operations whose kernel runs on the native engine. */
-export const pool = {
-  /** Whether `op` is better done at once. */
-  isShort: (op: Operation): boolean => dataLength(op) + op.aad.length <= INLINE_BYTES,
-  /** Whether one job can take all of `op`. */
-  fits: (op: Operation): boolean =>
-    dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM,
-  sliceBytes,
-  admitJob,
-  admitLong,
-  perform,
-  performChunks,
-};

@@ -1,8 +1,15 @@
 // How many of the host's pool threads jobs may use.
 
+import type { Family } from '../../../backends/backend.js';
 import { setting } from '../../../backends/environment.js';
+import { backendFor } from '../../../backends/select.js';
 
 const LIBUV_DEFAULT_THREADS = 4;
+
+/** Only the addon can reach the pool. */
+export function isOnAddon(family: Family): boolean {
+  return backendFor(family).name === 'native';
+}
 
 let limit: number | undefined;
 

@@ -1,0 +1,65 @@
+// An AEAD whose key is expanded once, for many messages.
+
+import { KEY } from '../../engine/abi.js';
+import type { Operation } from '../../engine/operation.js';
+import { expandKey } from '../../engine/sync/perform.js';
+import { checkOptions, checkSignal } from '../check.js';
+import { Lifetime } from '../lifetime.js';
+import type { KeyedAead, MessageOptions } from '../types.js';
+import {
+  type AnyScheme,
+  checkNonce,
+  complete,
+  completeAsync,
+  messageOperation,
+  withData,
+} from './message.js';
+
+const OPTIONS = ['aad', 'output'];
+const ASYNC_OPTIONS = ['aad', 'output', 'signal'];
+
+export function keyedAead(
+  scheme: AnyScheme,
+  key: Uint8Array,
+  nonceLength: number,
+  tagLength: number,
+): KeyedAead {
+  const expanded = expandKey(scheme.algorithm, key);
+  const lifetime = new Lifetime('the key', () => expanded.fill(0));
+
+  function prepare(
+    steps: number,
+    nonce: unknown,
+    data: unknown,
+    options: MessageOptions,
+  ): Operation {
+    const checked = checkNonce(nonce, nonceLength, nonceLength);
+    const op = messageOperation(scheme, steps & ~KEY, expanded, checked, options.aad, tagLength);
+    return withData(scheme, op, data, options.output);
+  }
+
+  const method =
+    (steps: number): KeyedAead['encrypt'] =>
+    (nonce, data, options) => {
+      const checked = checkOptions(options, OPTIONS);
+      return lifetime.use(() => complete(scheme, prepare(steps, nonce, data, checked)));
+    };
+
+  const asyncMethod =
+    (steps: number): KeyedAead['encryptAsync'] =>
+    async (nonce, data, options) => {
+      const checked = checkOptions(options, ASYNC_OPTIONS);
+      const signal = checkSignal(checked.signal);
+      return lifetime.use(() =>
+        completeAsync(scheme, signal, prepare(steps, nonce, data, checked)),
+      );
+    };
+
+  return {
+    encrypt: method(scheme.sealSteps),
+    decrypt: method(scheme.openSteps),
+    encryptAsync: asyncMethod(scheme.sealSteps),
+    decryptAsync: asyncMethod(scheme.openSteps),
+    destroy: () => lifetime.end(),
+  };
+}

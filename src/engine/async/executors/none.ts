@@ -1,0 +1,13 @@
+// `#executors` for hosts that have only this thread.
+
+import type {
+  ChunkExecutor,
+  DerivationExecutor,
+  DigestExecutor,
+  OperationExecutor,
+} from './types.js';
+
+export const hostOperations: OperationExecutor[] = [];
+export const hostChunks: ChunkExecutor[] = [];
+export const hostDigests: DigestExecutor[] = [];
+export const hostDerivations: DerivationExecutor[] = [];

@@ -1,0 +1,54 @@
+import { isShifted } from '../../../../base/bytes.js';
+import type { Signal } from '../../../../base/signal.js';
+import type { Operation } from '../../../operation.js';
+import { planFor } from '../../../sync/slices.js';
+import { needsCapture, type Watch, whileCaptured, withOwnArguments } from '../../capture.js';
+import { Gate } from '../../gate.js';
+import { isShared } from '../../shared.js';
+import { type Piecework, performInPieces } from '../../staging.js';
+import { inTurns } from '../../turns.js';
+import { isShort, performing } from '../this-thread/operation.js';
+import type { OperationExecutor } from '../types.js';
+import { isOneJob, performJob, sliceBytes } from './job.js';
+import { isOnAddon, threadLimit } from './threads.js';
+
+/** Enough get in to give every thread a full batch. */
+const jobGate = /* @__PURE__ */ new Gate(() => 16 * threadLimit(), false);
+
+/** A job copies what it needs, and writes ordinary output only when it has succeeded. */
+function performAsJob(op: Operation, signal: Signal): Promise<boolean> {
+  if (needsCapture(op)) return whileCaptured(op, () => performJob(op, signal));
+  return withOwnArguments(op, signal, (own, watch) =>
+    jobGate.run(() => {
+      watch.check();
+      return performJob(own, signal);
+    }, signal),
+  );
+}
+
+async function performPiece(op: Operation, watch: Watch): Promise<boolean> {
+  if (isShort(op)) return inTurns(performing(op), watch.check);
+  watch.check();
+  if (isOneJob(op)) return performJob(op, watch.signal);
+  const plan = planFor(op, sliceBytes(op));
+  try {
+    let next = plan.next();
+    while (!next.done) next = plan.next(await performPiece(next.value, watch));
+    return next.value;
+  } finally {
+    plan.return(false);
+  }
+}
+
+const IN_JOBS: Piecework = {
+  // Each of these may need a private buffer as long as its data.
+  gate: /* @__PURE__ */ new Gate(() => 6 + threadLimit(), false),
+  isLent: ({ input, output }) => isShared(input) && isShared(output) && !isShifted(input, output),
+  run: performPiece,
+};
+
+export const operationOnPool: OperationExecutor = {
+  accepts: (op) => isOnAddon(op.algorithm.family),
+  run: (op, signal) =>
+    isOneJob(op) ? performAsJob(op, signal) : performInPieces(op, signal, IN_JOBS),
+};

@@ -1,0 +1,23 @@
+import { throwIfAborted } from '../../../../base/signal.js';
+import { ChunkRun, performChunks } from '../../../sync/chunks.js';
+import { inTurns } from '../../turns.js';
+import type { ChunkExecutor } from '../types.js';
+import { following } from './operation.js';
+
+/** So short a batch is the last of its message, so a stream of them cannot hold the thread. */
+const INLINE_BYTES = 2048;
+
+export const chunksOnThisThread: ChunkExecutor = {
+  accepts: () => true,
+  // It stays in the processor's cache.
+  batchBytes: () => 2 ** 17,
+  async run(batch, signal) {
+    if (batch.input.length <= INLINE_BYTES) return performChunks(batch);
+    const run = new ChunkRun(batch);
+    try {
+      return await inTurns(following(run.oneByOne()), () => throwIfAborted(signal));
+    } finally {
+      run.end();
+    }
+  },
+};

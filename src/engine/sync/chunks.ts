@@ -1,0 +1,107 @@
+// Many chunks of one AEAD at a time, as formats for long files lay them out.
+
+import { KEY } from '../abi.js';
+import { type Algorithm, dataLength, inOnePass, type Operation, operation } from '../operation.js';
+import { expandKey, follow } from './perform.js';
+
+const TAG_BYTES = 16;
+
+/** Each chunk is followed by a 16-byte tag, and has no associated data. */
+export interface ChunkCipher {
+  readonly scheme: {
+    readonly algorithm: Algorithm;
+    readonly sealSteps: number;
+    readonly openSteps: number;
+    readonly option: number;
+  };
+  readonly key: Uint8Array;
+  /** A chunk's nonce is this, XORed with its number. */
+  readonly nonce: Uint8Array;
+  /** The number is big-endian, and its last byte lies just before this index, 8 or more. */
+  readonly counterEnd: number;
+  /** The bytes of plaintext in each chunk but the last. */
+  readonly chunkLength: number;
+}
+
+/** Consecutive chunks. The last may be short, and no plaintext at all is one empty chunk. */
+export interface ChunkBatch {
+  readonly cipher: ChunkCipher;
+  readonly isSealing: boolean;
+  /** The number of the first. */
+  readonly first: number;
+  readonly input: Uint8Array;
+  /** It lies apart from `input`, has the length of the result, and nobody else can see it yet. */
+  readonly output: Uint8Array;
+}
+
+/** A batch under way, with its own copy of the key. */
+export class ChunkRun {
+  readonly count: number;
+  /** How many chunks are finished and authentic. */
+  done = 0;
+  readonly #batch: ChunkBatch;
+  readonly #key: Uint8Array;
+  readonly #nonce: Uint8Array;
+  readonly #inputStride: number;
+  readonly #outputStride: number;
+
+  constructor(batch: ChunkBatch) {
+    const { cipher, isSealing } = batch;
+    this.#batch = batch;
+    this.#key = expandKey(cipher.scheme.algorithm, cipher.key);
+    this.#nonce = new Uint8Array(cipher.nonce);
+    this.#inputStride = cipher.chunkLength + (isSealing ? 0 : TAG_BYTES);
+    this.#outputStride = cipher.chunkLength + (isSealing ? TAG_BYTES : 0);
+    this.count = Math.ceil(batch.input.length / this.#inputStride) || 1;
+  }
+
+  /** The operation for the next `count` chunks, under the base nonce. */
+  next(count: number): Operation {
+    const { cipher, isSealing, input, output } = this.#batch;
+    const { scheme } = cipher;
+    const steps = inOnePass(isSealing ? scheme.sealSteps : scheme.openSteps) & ~KEY;
+    const [start, end] = [this.done, this.done + count];
+    const op = operation(scheme.algorithm, steps, this.#key, this.#nonce);
+    op.input = input.subarray(start * this.#inputStride, end * this.#inputStride);
+    op.output = output.subarray(start * this.#outputStride, end * this.#outputStride);
+    op.tagLength = TAG_BYTES;
+    op.option = scheme.option;
+    return op;
+  }
+
+  /** Each chunk as an ordinary operation, until one is not authentic. */
+  *oneByOne(): Generator<Operation, number, boolean> {
+    const { cipher, first } = this.#batch;
+    for (; this.done < this.count; this.done++) {
+      const op = this.next(1);
+      op.nonce = chunkNonce(this.#nonce, cipher.counterEnd, first + this.done);
+      if (dataLength(op) < 0 || !(yield op)) break;
+    }
+    return this.done;
+  }
+
+  /** Wipes the key, and the output of every chunk that is not done. */
+  end(): void {
+    this.#key.fill(0);
+    this.#nonce.fill(0);
+    if (this.done < this.count) this.#batch.output.fill(0, this.done * this.#outputStride);
+  }
+}
+
+export function chunkNonce(base: Uint8Array, counterEnd: number, number: number): Uint8Array {
+  const nonce = base.slice();
+  for (let at = counterEnd - 1, rest = number; rest > 0; rest = Math.floor(rest / 256)) {
+    nonce[at--] ^= rest % 256;
+  }
+  return nonce;
+}
+
+/** Returns how many chunks were authentic before the first that was not. The rest give zeros. */
+export function performChunks(batch: ChunkBatch): number {
+  const run = new ChunkRun(batch);
+  try {
+    return follow(run.oneByOne());
+  } finally {
+    run.end();
+  }
+}
