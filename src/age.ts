@@ -1,9 +1,16 @@
 /** Messages of any size under a passphrase, as age v1 (c2sp.org/age). @module */
 
-import { checkOptions } from './api/check.js';
+import { checkBytes, checkOptions, checkSignal } from './api/check.js';
+import { bytesToUtf8, utf8ToBytes } from './api/noble/encoding.js';
 import type { Bytes } from './api/types.js';
-import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
-import { webStream } from './formats/web-stream.js';
+import { isBytes } from './base/bytes.js';
+import { codedError } from './base/errors.js';
+import { ageReader, ageWriter } from './formats/age/file.js';
+import { VERSION_PREFIX } from './formats/age/marks.js';
+import { givenPassphrase } from './formats/age/passphrase.js';
+import { webStream } from './formats/drivers/web-stream.js';
+import { convertAllAsync } from './formats/drivers/whole.js';
+import { bytesOf } from './formats/text.js';
 
 export interface AgeEncryptOptions {
   /** scrypt's cost is 2 to this power, in KiB of memory and in time. From 1 to 20; default 18. */
@@ -15,6 +22,13 @@ export interface AgeEncryptOptions {
 export interface AgeDecryptOptions {
   /** A file that asks for more is refused before any work. Default 20; none over 21 opens. */
   maxWorkFactor?: number | null;
+  /** Whether to read armor that is indented, quoted, wrapped anew, in UTF-16 or among other text. */
+  lenient?: boolean | null;
+}
+
+interface Abortable {
+  /** Stops the call, which then rejects with the signal's reason. */
+  signal?: AbortSignal | null;
 }
 
 /**
@@ -28,7 +42,7 @@ export function ageEncryptStream(
   options?: AgeEncryptOptions | null,
 ): TransformStream<Uint8Array, Bytes> {
   const { workFactor, armor } = checkOptions(options, ['workFactor', 'armor']);
-  return webStream(ageEncryption(givenPassphrase(passphrase), workFactor, armor));
+  return webStream(ageWriter(givenPassphrase(passphrase), workFactor, armor), 'ageEncrypt');
 }
 
 /**
@@ -42,6 +56,70 @@ export function ageDecryptStream(
   passphrase: string | Uint8Array,
   options?: AgeDecryptOptions | null,
 ): TransformStream<Uint8Array, Bytes> {
-  const { maxWorkFactor } = checkOptions(options, ['maxWorkFactor']);
-  return webStream(ageDecryption(givenPassphrase(passphrase), maxWorkFactor));
+  const { maxWorkFactor, lenient } = checkOptions(options, ['maxWorkFactor', 'lenient']);
+  return webStream(ageReader(givenPassphrase(passphrase), maxWorkFactor, lenient), 'ageDecrypt');
+}
+
+/**
+ * Encrypts bytes, or a string as UTF-8, without web streams. Armor is given as a string.
+ *
+ * @example
+ * const armored = await ageEncrypt(passphrase, 'Hello', { armor: true });
+ */
+export function ageEncrypt(
+  passphrase: string | Uint8Array,
+  data: string | Uint8Array,
+  options: AgeEncryptOptions & Abortable & { armor: true },
+): Promise<string>;
+export function ageEncrypt(
+  passphrase: string | Uint8Array,
+  data: string | Uint8Array,
+  options?: (AgeEncryptOptions & Abortable & { armor?: false | null }) | null,
+): Promise<Bytes>;
+export function ageEncrypt(
+  passphrase: string | Uint8Array,
+  data: string | Uint8Array,
+  options?: (AgeEncryptOptions & Abortable) | null,
+): Promise<Bytes | string>;
+export async function ageEncrypt(
+  passphrase: string | Uint8Array,
+  data: string | Uint8Array,
+  options?: (AgeEncryptOptions & Abortable) | null,
+): Promise<Bytes | string> {
+  const { workFactor, armor, signal } = checkOptions(options, ['workFactor', 'armor', 'signal']);
+  const checkedSignal = checkSignal(signal);
+  const plaintext = isBytes(data) ? checkBytes(data, 'data') : bytesOf(data, 'data');
+  const writer = ageWriter(givenPassphrase(passphrase), workFactor, armor);
+  const file = await convertAllAsync(writer, plaintext, checkedSignal);
+  return armor ? bytesToUtf8(file) : file;
+}
+
+/**
+ * The plaintext of a whole file, binary or armored, without web streams. If any of it is not
+ * authentic, it rejects and releases nothing.
+ *
+ * @example
+ * const data = await ageDecrypt(passphrase, pastedText, { lenient: true });
+ */
+export async function ageDecrypt(
+  passphrase: string | Uint8Array,
+  file: string | Uint8Array,
+  options?: (AgeDecryptOptions & Abortable) | null,
+): Promise<Bytes> {
+  const { maxWorkFactor, lenient, signal } = checkOptions(options, [
+    'maxWorkFactor',
+    'lenient',
+    'signal',
+  ]);
+  const checkedSignal = checkSignal(signal);
+  const bytes = typeof file === 'string' ? armorBytes(file) : checkBytes(file, 'file');
+  const reader = ageReader(givenPassphrase(passphrase), maxWorkFactor, lenient);
+  return convertAllAsync(reader, bytes, checkedSignal);
+}
+
+function armorBytes(text: string): Uint8Array {
+  if (!text.startsWith(VERSION_PREFIX)) return utf8ToBytes(text);
+  const message =
+    '"file" is a binary age file that was read as text, which damages it: pass its bytes';
+  throw codedError('ERR_FORMAT', message);
 }

@@ -3,19 +3,21 @@
 import { checkOptions } from './api/check.js';
 import type { Bytes } from './api/types.js';
 import {
-  cobblestoneDecryption,
-  cobblestoneEncryption,
+  cobblestoneReader,
+  cobblestoneSize,
+  cobblestoneWriter,
   MessageKeys,
 } from './formats/cobblestone.js';
+import { type Converter, convertAll, converter } from './formats/drivers/sync.js';
+import { webStream } from './formats/drivers/web-stream.js';
 import {
   checkSource,
   type EncryptedFile,
   openRanges,
   type RangeSource,
 } from './formats/random-access.js';
-import { webStream } from './formats/web-stream.js';
 
-export type { EncryptedFile, RangeSource };
+export type { Converter, EncryptedFile, RangeSource };
 
 export interface StreamOptions {
   /** What the message is for, such as its name. It is not stored, and decryption needs it too. */
@@ -37,7 +39,7 @@ export function encryptStream(
   key: Uint8Array,
   options?: StreamOptions | null,
 ): TransformStream<Uint8Array, Bytes> {
-  return webStream(cobblestoneEncryption(key, contextOf(options)));
+  return webStream(cobblestoneWriter(key, contextOf(options)), 'encryptBytes or createEncryptor');
 }
 
 /**
@@ -51,7 +53,70 @@ export function decryptStream(
   key: Uint8Array,
   options?: StreamOptions | null,
 ): TransformStream<Uint8Array, Bytes> {
-  return webStream(cobblestoneDecryption(key, contextOf(options)));
+  return webStream(cobblestoneReader(key, contextOf(options)), 'decryptBytes or createDecryptor');
+}
+
+/**
+ * What `encryptStream` gives for `data`, at once and on any host.
+ *
+ * @example
+ * const ciphertext = encryptBytes(key, data, { context: 'invoices/42' });
+ */
+export function encryptBytes(
+  key: Uint8Array,
+  data: Uint8Array,
+  options?: StreamOptions | null,
+): Bytes {
+  return convertAll(cobblestoneWriter(key, contextOf(options)), data);
+}
+
+/**
+ * The plaintext of a whole message. If any of it is not authentic, it throws and releases nothing.
+ *
+ * @example
+ * const data = decryptBytes(key, ciphertext, { context: 'invoices/42' });
+ */
+export function decryptBytes(
+  key: Uint8Array,
+  data: Uint8Array,
+  options?: StreamOptions | null,
+): Bytes {
+  return convertAll(cobblestoneReader(key, contextOf(options)), data);
+}
+
+/**
+ * Encrypts one message in pieces, without web streams.
+ *
+ * @example
+ * const encryptor = createEncryptor(key);
+ * for (const piece of pieces) send(encryptor.update(piece));
+ * send(encryptor.final());
+ */
+export function createEncryptor(key: Uint8Array, options?: StreamOptions | null): Converter {
+  return converter(cobblestoneWriter(key, contextOf(options)), 'the encryptor');
+}
+
+/**
+ * Decrypts one message in pieces, without web streams. Every byte that comes out is authentic, but
+ * the message is known to be whole only when `final` returns.
+ *
+ * @example
+ * const decryptor = createDecryptor(key);
+ * for (const piece of pieces) save(decryptor.update(piece));
+ * save(decryptor.final());
+ */
+export function createDecryptor(key: Uint8Array, options?: StreamOptions | null): Converter {
+  return converter(cobblestoneReader(key, contextOf(options)), 'the decryptor');
+}
+
+/**
+ * The length of the message that so many bytes of plaintext become.
+ *
+ * @example
+ * response.setHeader('Content-Length', encryptedSize(file.size));
+ */
+export function encryptedSize(plaintextLength: number): number {
+  return cobblestoneSize(plaintextLength);
 }
 
 /**

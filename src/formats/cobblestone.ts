@@ -5,18 +5,20 @@
 //     info = "c2sp.org/chunked-encryption@v1+" || aead || 0x00 || salt || context
 
 import { gcmScheme } from '../api/aes/aead.js';
-import { checkSized } from '../api/check.js';
+import { checkInteger, checkSized } from '../api/check.js';
 import { concatBytes } from '../api/noble/arrays.js';
 import { randomBytes } from '../api/random.js';
 import { equal } from '../base/bytes.js';
-import { codedError } from '../base/errors.js';
+import { type CodedError, codedError } from '../base/errors.js';
 import { sha512 } from '../hash.js';
 import { hkdfExpand } from '../kdf.js';
-import { looksLikeAge } from './age/marks.js';
-import { type Conversion, fill } from './io.js';
-import type { Payload } from './payload.js';
-import { openPayload, sealPayload } from './pipeline.js';
-import { ascii, bytesOf } from './text.js';
+import { looksLikeAge, POWERSHELL_ADVICE, saltedFault } from './age/marks.js';
+import { chunks } from './chunker.js';
+import { conversion } from './drivers/conversion.js';
+import type { Conversion } from './io.js';
+import type { Program } from './machine.js';
+import { type Payload, TAG_BYTES } from './payload.js';
+import { ascii, asciiText, bytesOf } from './text.js';
 
 const SALT_BYTES = 24;
 const NONCE_BYTES = 12;
@@ -49,15 +51,7 @@ export class MessageKeys {
       const { commitment, payload } = this.#derive(header.subarray(0, SALT_BYTES));
       if (equal(commitment, header.subarray(SALT_BYTES))) return payload;
     }
-    if (looksLikeAge(header)) {
-      throw codedError('ERR_FORMAT', 'the input is an age file, which a key does not open');
-    }
-    if (header.length < HEADER_BYTES) {
-      const message = `the input is truncated: it ends within the ${HEADER_BYTES}-byte header`;
-      throw codedError('ERR_TRUNCATED', message);
-    }
-    const message = 'the key or context does not match, or the header is damaged';
-    throw codedError('ERR_AUTHENTICATION', message);
+    throw headerFault(header);
   }
 
   wipe(): void {
@@ -89,28 +83,60 @@ export class MessageKeys {
   }
 }
 
-export function cobblestoneEncryption(key: unknown, context: unknown): Conversion {
+/** The format has no magic number, so only a header that failed is searched for those of others. */
+function headerFault(header: Uint8Array): CodedError {
+  const text = asciiText(header);
+  // Without its zero bytes, ASCII that was saved as UTF-16 reads as itself.
+  if (looksLikeAge(text.replace(/^\xff\xfe|\0/g, ''))) {
+    return codedError('ERR_FORMAT', 'the input is an age file, which a key does not open');
+  }
+  const salted = saltedFault(text);
+  if (salted) return salted;
+  if (header.length < HEADER_BYTES) {
+    const message = `the input is truncated: it ends within the ${HEADER_BYTES}-byte header`;
+    return codedError('ERR_TRUNCATED', message);
+  }
+  // A byte-order mark alone starts one good header in 65,536, so it takes zero bytes too.
+  const isText = text.startsWith('\xff\xfe') && text.split('\0').length > 5;
+  const message = isText
+    ? `the header is damaged: it was saved as UTF-16, as PowerShell's ">" does. ${POWERSHELL_ADVICE}`
+    : 'the key or context does not match, or the header is damaged';
+  return codedError('ERR_AUTHENTICATION', message);
+}
+
+/** The final chunk is always short, so there is one more chunk than there are whole ones. */
+export function cobblestoneSize(plaintextLength: unknown): number {
+  const length = checkInteger(plaintextLength, 'plaintextLength', 0, MAX_CHUNKS * CHUNK_BYTES - 1);
+  return HEADER_BYTES + length + TAG_BYTES * (Math.floor(length / CHUNK_BYTES) + 1);
+}
+
+export function cobblestoneWriter(key: unknown, context: unknown): Program {
   const keys = new MessageKeys(key, context);
-  return async (source, sink) => {
-    try {
+  return {
+    *steps(input) {
       const { header, payload } = keys.create();
-      await sink(header);
-      await sealPayload(payload, source, sink);
-    } finally {
-      keys.wipe();
-    }
+      yield { kind: 'literal', bytes: header };
+      yield* chunks(input, payload, true);
+    },
+    wipe: () => keys.wipe(),
   };
 }
 
-export function cobblestoneDecryption(key: unknown, context: unknown): Conversion {
+export function cobblestoneReader(key: unknown, context: unknown): Program {
   const keys = new MessageKeys(key, context);
-  return async (source, sink) => {
-    try {
-      const header = new Uint8Array(HEADER_BYTES);
-      const payload = keys.open(header.subarray(0, await fill(source, header)));
-      await openPayload(payload, source, sink);
-    } finally {
-      keys.wipe();
-    }
+  return {
+    *steps(input) {
+      const payload = keys.open(yield* input.take(HEADER_BYTES));
+      yield* chunks(input, payload, false);
+    },
+    wipe: () => keys.wipe(),
   };
+}
+
+export function cobblestoneEncryption(key: unknown, context: unknown): Conversion {
+  return conversion(cobblestoneWriter(key, context));
+}
+
+export function cobblestoneDecryption(key: unknown, context: unknown): Conversion {
+  return conversion(cobblestoneReader(key, context));
 }

@@ -1,4 +1,4 @@
-// How bytes enter and leave a format. Web streams, files and pipes all adapt to these types.
+// How files and pipes give their bytes to a format, and take its result.
 
 import { checkBytes } from '../api/check.js';
 import { EMPTY, isIntact } from '../base/bytes.js';
@@ -48,44 +48,6 @@ export function fromPieces(next: () => Promise<Uint8Array | undefined>): Source 
     const count = Math.min(into.length, length - at);
     into.set(piece.subarray(at, at + count));
     at += count;
-    return count;
-  };
-}
-
-/** A source whose next bytes can be looked at before they are taken. */
-export class Lookahead {
-  readonly #source: Source;
-  readonly #buffer: Uint8Array;
-  #hasEnded = false;
-  /** What has been read and not yet taken. */
-  bytes: Uint8Array = EMPTY;
-
-  constructor(source: Source, capacity: number) {
-    this.#source = source;
-    this.#buffer = new Uint8Array(capacity);
-  }
-
-  /** Reads until `length` bytes are in view. Gives false if the source ends first. */
-  async ensure(length: number): Promise<boolean> {
-    while (this.bytes.length < length && !this.#hasEnded) {
-      const held = this.bytes.length;
-      this.#buffer.set(this.bytes);
-      const count = await this.#source(this.#buffer.subarray(held));
-      this.#hasEnded = count === 0;
-      this.bytes = this.#buffer.subarray(0, held + count);
-    }
-    return this.bytes.length >= length;
-  }
-
-  skip(count: number): void {
-    this.bytes = this.bytes.subarray(count);
-  }
-
-  readonly read: Source = async (into) => {
-    if (this.bytes.length === 0) return this.#hasEnded ? 0 : this.#source(into);
-    const count = Math.min(into.length, this.bytes.length);
-    into.set(this.bytes.subarray(0, count));
-    this.skip(count);
     return count;
   };
 }

@@ -2,10 +2,12 @@
 
 import { checkBytes, checkInteger } from '../api/check.js';
 import type { Bytes } from '../api/types.js';
+import { EMPTY } from '../base/bytes.js';
 import { codedError, destroyed, wrongType, wrongValue } from '../base/errors.js';
+import { convert } from './batch.js';
 import { HEADER_BYTES, type MessageKeys } from './cobblestone.js';
 import { fill } from './io.js';
-import { type Batch, openBatch, type Payload, TAG_BYTES } from './payload.js';
+import { checkBatch, outputLength, type Payload, TAG_BYTES } from './payload.js';
 
 /** The most chunks that one request to the source covers: 4 MiB. */
 const REQUEST_CHUNKS = 256;
@@ -128,9 +130,16 @@ class RangeReader {
     const length = Math.min(count * this.#sealedLength, this.#source.size - offset);
     const input = await readRange(this.#source, offset, length);
     this.#checkKey();
-    const isFinal = first === this.#final;
-    const batch: Batch = { first, isFinal, input, output: new Uint8Array(length) };
-    const { bytes, fault } = await openBatch(this.#payload, batch);
+    const batch = checkBatch({
+      kind: 'batch',
+      payload: this.#payload,
+      isSealing: false,
+      isFinal: first === this.#final,
+      first,
+      head: EMPTY,
+      body: input,
+    });
+    const { bytes, fault } = await convert(batch, input, new Uint8Array(outputLength(batch)));
     if (!fault) return bytes;
     bytes.fill(0);
     throw fault;

@@ -11,24 +11,24 @@ import { checkFlag, checkInteger } from '../../api/check.js';
 import { concatBytes } from '../../api/noble/arrays.js';
 import { randomBytes } from '../../api/random.js';
 import { EMPTY, equal, wipe } from '../../base/bytes.js';
-import { type CodedError, codedError, overLimit, wrongValue } from '../../base/errors.js';
+import { type CodedError, codedError, overLimit } from '../../base/errors.js';
+import { warnOnce } from '../../base/warning.js';
 import { chacha20poly1305 } from '../../chacha.js';
 import { CHACHA_POLY1305 } from '../../engine/kernels/chacha.js';
 import { hmac, sha256 } from '../../hash.js';
 import { hkdf, scryptAsync } from '../../kdf.js';
-import { type Conversion, fill, Lookahead, type Sink } from '../io.js';
+import { chunks } from '../chunker.js';
+import { conversion } from '../drivers/conversion.js';
+import type { Conversion } from '../io.js';
+import { type Program, Reader, type Steps } from '../machine.js';
 import { finalChunkMissing, type Payload } from '../payload.js';
-import { openPayload, sealPayload } from '../pipeline.js';
-import { ascii, bytesOf } from '../text.js';
-import { withArmor, withoutArmor } from './armor.js';
-import {
-  HEADER_LIMIT,
-  headerEnd,
-  macInput,
-  readHeader,
-  SALT_BYTES,
-  type Stanza,
-} from './header.js';
+import { ascii } from '../text.js';
+import { withoutArmor } from './armor/detect.js';
+import { armorWriter } from './armor/writer.js';
+import { headerEnd, macInput, readHeader, SALT_BYTES, type Stanza } from './header.js';
+import { oddSpelling, type PassphraseSource, refusePublicKey } from './passphrase.js';
+
+export { checkPassphrase, givenPassphrase, type PassphraseSource } from './passphrase.js';
 
 /** scrypt takes 2^(work factor) KiB of memory: 256 MiB by default. */
 const DEFAULT_WORK_FACTOR = 18;
@@ -43,26 +43,6 @@ const KEY_BYTES = 32;
 const NONCE_BYTES = 12;
 const CHUNK_BYTES = 65536;
 
-/** Gives a passphrase, which is wiped after use. It is not called for a file that cannot open. */
-export interface PassphraseSource {
-  (): Promise<Uint8Array>;
-  /** Wipes a passphrase that is held before it is asked for. */
-  wipe?(): void;
-}
-
-/** A copy of the passphrase's bytes. */
-export function checkPassphrase(passphrase: unknown): Uint8Array {
-  const bytes = bytesOf(passphrase, 'passphrase');
-  if (bytes.length === 0) throw wrongValue('passphrase', 'at least one character', 'none');
-  return bytes;
-}
-
-/** Copies the passphrase at once. */
-export function givenPassphrase(passphrase: unknown): PassphraseSource {
-  const bytes = checkPassphrase(passphrase);
-  return Object.assign(async () => bytes, { wipe: () => wipe(bytes) });
-}
-
 function checkWorkFactor(value: unknown): number {
   if (Number.isInteger(value) && (value as number) > MAX_WORK_FACTOR) {
     throw overLimit('workFactor', MAX_WORK_FACTOR, value as number, RangeError);
@@ -70,40 +50,62 @@ function checkWorkFactor(value: unknown): number {
   return checkInteger(value, 'workFactor', 1, MAX_WORK_FACTOR);
 }
 
-async function deriveWrapKey(
+/** The secrets of one message. Any that arrives after they were wiped is wiped at once. */
+class Secrets {
+  readonly #all: Uint8Array[] = [];
+  #areWiped = false;
+
+  keep(secret: Uint8Array): Uint8Array {
+    this.#all.push(secret);
+    if (this.#areWiped) this.wipe();
+    return secret;
+  }
+
+  wipe(): void {
+    this.#areWiped = true;
+    wipe(...this.#all.splice(0));
+  }
+}
+
+/** Asks for the passphrase, shows it to `inspect`, hashes it and wipes it. */
+function* deriveWrapKey(
   source: PassphraseSource,
   { salt, workFactor }: Omit<Stanza, 'body'>,
-  signal: AbortSignal | undefined,
-): Promise<Uint8Array> {
-  const passphrase = await source();
+  secrets: Secrets,
+  inspect: (passphrase: Uint8Array) => void,
+): Steps<Uint8Array> {
   const labelled = concatBytes(ascii('age-encryption.org/v1/scrypt'), salt);
   const N = 2 ** workFactor;
   // The work factor has been checked, so the KDF's own limit only needs to be out of the way.
-  const options = { N, r: 8, p: 1, dkLen: KEY_BYTES, maxmem: 1024 * (N + 16), signal };
-  try {
-    return await scryptAsync(passphrase, labelled, options);
-  } finally {
-    wipe(passphrase);
-  }
+  const costs = { N, r: 8, p: 1, dkLen: KEY_BYTES, maxmem: 1024 * (N + 16) };
+  let wrapKey = EMPTY;
+  yield {
+    kind: 'derivation',
+    async run(signal) {
+      const passphrase = await source();
+      try {
+        inspect(passphrase);
+        wrapKey = secrets.keep(await scryptAsync(passphrase, labelled, { ...costs, signal }));
+      } finally {
+        wipe(passphrase);
+      }
+    },
+  };
+  return wrapKey;
 }
 
 function wrap(wrapKey: Uint8Array, fileKey: Uint8Array): Uint8Array {
-  try {
-    return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).encrypt(fileKey);
-  } finally {
-    wipe(wrapKey);
-  }
+  return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).encrypt(fileKey);
 }
 
-function unwrap(wrapKey: Uint8Array, body: Uint8Array): Uint8Array {
+function unwrap(wrapKey: Uint8Array, body: Uint8Array, oddity: string | undefined): Uint8Array {
   try {
     return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).decrypt(body);
   } catch (error) {
     if ((error as CodedError).code !== 'ERR_AUTHENTICATION') throw error;
     const message = 'the passphrase does not match, or the header is damaged';
-    throw codedError('ERR_AUTHENTICATION', message);
-  } finally {
-    wipe(wrapKey);
+    const hint = oddity ? `. The passphrase has ${oddity}: try typing it` : '';
+    throw codedError('ERR_AUTHENTICATION', message + hint);
   }
 }
 
@@ -136,60 +138,85 @@ function payloadFor(fileKey: Uint8Array, nonce: Uint8Array, header: Uint8Array):
   };
 }
 
-export function ageEncryption(
+/** `warn` is told of a passphrase that will be hard to type again. */
+export function ageWriter(
   passphrase: PassphraseSource,
   chosenWorkFactor: unknown,
   armor: unknown,
-): Conversion {
+  warn: (message: string) => void = warnOnce,
+): Program {
   const workFactor = checkWorkFactor(chosenWorkFactor ?? DEFAULT_WORK_FACTOR);
-  const isArmored = checkFlag(armor, 'armor');
+  const encoder = checkFlag(armor, 'armor') ? armorWriter() : undefined;
+  const secrets = new Secrets();
+  if (passphrase.held) refusePublicKey(secrets.keep(passphrase.held));
 
-  return async (source, sink, signal) => {
+  function inspect(bytes: Uint8Array): void {
+    if (!passphrase.held) refusePublicKey(bytes);
+    const oddity = oddSpelling(bytes);
+    if (oddity) warn(`the passphrase has ${oddity}: typed anew, it may not open the file`);
+  }
+
+  function* steps(input: Reader): Steps {
     const salt = randomBytes(SALT_BYTES);
-    const wrapKey = await deriveWrapKey(passphrase, { salt, workFactor }, signal);
-    const fileKey = randomBytes(FILE_KEY_BYTES);
+    const wrapKey = yield* deriveWrapKey(passphrase, { salt, workFactor }, secrets, inspect);
+    const fileKey = secrets.keep(randomBytes(FILE_KEY_BYTES));
     const stanza = { salt, workFactor, body: wrap(wrapKey, fileKey) };
     const header = headerBytes(stanza, headerMac(fileKey, stanza));
     const nonce = randomBytes(FILE_NONCE_BYTES);
     const payload = payloadFor(fileKey, nonce, header);
-    wipe(fileKey);
+    secrets.keep(payload.cipher.key);
+    wipe(wrapKey, fileKey);
 
-    async function write(binary: Sink): Promise<void> {
-      await binary(concatBytes(header, nonce));
-      await sealPayload(payload, source, binary);
-    }
-    try {
-      await (isArmored ? withArmor(sink, write) : write(sink));
-    } finally {
-      wipe(payload.cipher.key);
-    }
-  };
+    yield { kind: 'literal', bytes: concatBytes(header, nonce) };
+    yield* chunks(input, payload, true);
+  }
+  return { encoder, steps, wipe: () => secrets.wipe() };
 }
 
-export function ageDecryption(passphrase: PassphraseSource, maxWorkFactor: unknown): Conversion {
+export function ageReader(
+  passphrase: PassphraseSource,
+  maxWorkFactor: unknown,
+  lenient?: unknown,
+): Program {
   const allowed = checkInteger(maxWorkFactor ?? MAX_WORK_FACTOR, 'maxWorkFactor', 1);
   const limit = Math.min(allowed, WORK_FACTOR_CEILING);
+  const isLenient = checkFlag(lenient, 'lenient');
+  const secrets = new Secrets();
+  if (passphrase.held) secrets.keep(passphrase.held);
 
-  const convert: Conversion = async (source, sink, signal) => {
-    const input = new Lookahead(await withoutArmor(source), HEADER_LIMIT);
-    const { stanza, mac } = await readHeader(input);
+  function* steps(file: Reader): Steps {
+    const binary = yield* withoutArmor(file, isLenient);
+    const input = new Reader(() => binary.next());
+    const { stanza, mac } = yield* readHeader(input);
     if (stanza.workFactor > limit) {
-      const message = `the file's work factor is ${stanza.workFactor}, over the maximum of ${limit}`;
+      const stated = stanza.workFactor < 1e6 ? stanza.workFactor : 'a million or more';
+      const message = `the file's work factor is ${stated}, over the maximum of ${limit}`;
       throw codedError('ERR_LIMIT', message);
     }
-    const nonce = new Uint8Array(FILE_NONCE_BYTES);
-    if ((await fill(input.read, nonce)) < nonce.length) throw finalChunkMissing();
+    const nonce = yield* input.take(FILE_NONCE_BYTES);
+    if (nonce.length < FILE_NONCE_BYTES) throw finalChunkMissing();
 
-    const fileKey = unwrap(await deriveWrapKey(passphrase, stanza, signal), stanza.body);
-    const payload = payloadFor(fileKey, nonce, headerBytes(stanza, mac));
-    const isAuthentic = equal(headerMac(fileKey, stanza), mac);
-    wipe(fileKey);
-    try {
-      if (!isAuthentic) throw codedError('ERR_AUTHENTICATION', 'the header is damaged: bad MAC');
-      await openPayload(payload, input.read, sink);
-    } finally {
-      wipe(payload.cipher.key);
+    let oddity: string | undefined;
+    const wrapKey = yield* deriveWrapKey(passphrase, stanza, secrets, (bytes) => {
+      oddity = oddSpelling(bytes);
+    });
+    const fileKey = secrets.keep(unwrap(wrapKey, stanza.body, oddity));
+    if (!equal(headerMac(fileKey, stanza), mac)) {
+      throw codedError('ERR_AUTHENTICATION', 'the header is damaged: bad MAC');
     }
-  };
-  return (...args) => convert(...args).finally(passphrase.wipe);
+    const payload = payloadFor(fileKey, nonce, headerBytes(stanza, mac));
+    secrets.keep(payload.cipher.key);
+    wipe(wrapKey, fileKey);
+
+    yield* chunks(input, { ...payload, endFault: () => binary.endFault?.() }, false);
+  }
+  return { steps, wipe: () => secrets.wipe() };
+}
+
+export function ageEncryption(...args: Parameters<typeof ageWriter>): Conversion {
+  return conversion(ageWriter(...args));
+}
+
+export function ageDecryption(...args: Parameters<typeof ageReader>): Conversion {
+  return conversion(ageReader(...args));
 }

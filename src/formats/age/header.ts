@@ -7,13 +7,13 @@
 //     --- MAC
 
 import { type CodedError, codedError } from '../../base/errors.js';
-import type { Lookahead } from '../io.js';
+import type { Reader, Steps } from '../machine.js';
 import { ascii, asciiText, LF } from '../text.js';
 import { decodeUnpadded, encodeUnpadded } from './base64.js';
-import { VERSION_PREFIX } from './marks.js';
+import { notAge, POWERSHELL_ADVICE, VERSION_PREFIX } from './marks.js';
 
 /** The most bytes of a header, and so of a line in it. Ours take 150. */
-export const HEADER_LIMIT = 4096;
+const HEADER_LIMIT = 4096;
 export const SALT_BYTES = 16;
 const BODY_BYTES = 32;
 const MAC_BYTES = 32;
@@ -42,39 +42,33 @@ function malformed(fault: string): CodedError {
   return codedError('ERR_FORMAT', `the age header is malformed: ${fault}`);
 }
 
-/** `input` must be able to hold `HEADER_LIMIT` bytes. */
-export async function readHeader(input: Lookahead): Promise<{ stanza: Stanza; mac: Uint8Array }> {
-  await input.ensure(VERSION_PREFIX.length);
-  if (input.bytes.length === 0) throw codedError('ERR_TRUNCATED', 'the input is empty');
-  if (!VERSION_PREFIX.startsWith(asciiText(input.bytes.subarray(0, VERSION_PREFIX.length)))) {
-    const message = 'not an age file: it starts with neither an age header nor its armor';
-    throw codedError('ERR_FORMAT', message);
-  }
+export function* readHeader(input: Reader): Steps<{ stanza: Stanza; mac: Uint8Array }> {
+  const start = asciiText(yield* input.peek(VERSION_PREFIX.length));
+  if (start === '') throw codedError('ERR_TRUNCATED', 'the input is empty');
+  if (!VERSION_PREFIX.startsWith(start)) throw notAge();
 
   let room = HEADER_LIMIT;
-  async function readLine(): Promise<string> {
-    for (let searched = 0; ; searched = input.bytes.length) {
-      if (searched >= room) {
-        throw codedError('ERR_LIMIT', `the age header is longer than ${HEADER_LIMIT} bytes`);
-      }
-      if (!(await input.ensure(searched + 1))) {
+  function* readLine(): Steps<string> {
+    for (let line = ''; room > 0; ) {
+      const piece = yield* input.next();
+      if (!piece) {
         throw codedError('ERR_TRUNCATED', 'the input is truncated: it ends within the age header');
       }
-      const end = input.bytes.subarray(0, room).indexOf(LF, searched);
-      if (end < 0) continue;
-      const line = asciiText(input.bytes.subarray(0, end));
-      input.skip(end + 1);
-      room -= end + 1;
-      return line;
+      const length = piece.subarray(0, room).indexOf(LF) + 1 || Math.min(piece.length, room);
+      line += asciiText(piece.subarray(0, length));
+      input.unread(piece.subarray(length));
+      room -= length;
+      if (line.endsWith('\n')) return line.slice(0, -1);
     }
+    throw codedError('ERR_LIMIT', `the age header is longer than ${HEADER_LIMIT} bytes`);
   }
 
-  checkVersion(await readLine());
-  const { salt, workFactor } = parseArguments(await readLine());
-  const body = decodeUnpadded(await readLine(), BODY_BYTES);
+  checkVersion(yield* readLine());
+  const { salt, workFactor } = parseArguments(yield* readLine());
+  const body = decodeUnpadded(yield* readLine(), BODY_BYTES);
   if (!body) throw malformed(`the scrypt stanza's body is not ${BODY_BYTES} bytes in base64`);
 
-  const last = await readLine();
+  const last = yield* readLine();
   if (last.startsWith('-> ')) throw malformed('an scrypt stanza must be the only one');
   const mac = last.startsWith('--- ') && decodeUnpadded(last.slice('--- '.length), MAC_BYTES);
   if (!mac) throw malformed('its last line is not "---" and a MAC');
@@ -84,7 +78,8 @@ export async function readHeader(input: Lookahead): Promise<{ stanza: Stanza; ma
 function checkVersion(line: string): void {
   if (line === VERSION_LINE) return;
   if (line === `${VERSION_LINE}\r`) {
-    throw malformed('its line ends are CRLF, so this binary file was converted as if it were text');
+    const fault = 'its line ends are CRLF, so this binary file was converted as if it were text';
+    throw malformed(`${fault}, as PowerShell's ">" does. ${POWERSHELL_ADVICE}`);
   }
   throw codedError('ERR_FORMAT', 'the age file has a version other than v1');
 }

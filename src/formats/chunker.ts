@@ -1,0 +1,37 @@
+// The part of a machine that cuts its input into chunks. All that it keeps is one partial chunk.
+
+import { EMPTY } from '../base/bytes.js';
+import type { Reader, Steps } from './machine.js';
+import { type Batch, checkBatch, inputChunkLength, type Payload } from './payload.js';
+
+/** Yields the rest of `input` as batches: one for each piece that completes a chunk, and the last. */
+export function* chunks(input: Reader, payload: Payload, isSealing: boolean): Steps {
+  const size = inputChunkLength(payload, isSealing);
+  // Where the final chunk may be full, a chunk is known not to be final only by a byte after it.
+  const lookahead = payload.finalCipher ? 1 : 0;
+  const partial = new Uint8Array(size);
+  let held = 0;
+  let first = 0;
+
+  function batch(body: Uint8Array, isFinal: boolean): Batch {
+    const head = partial.subarray(0, held);
+    return checkBatch({ kind: 'batch', payload, isSealing, isFinal, first, head, body });
+  }
+
+  try {
+    for (let piece = yield* input.next(); piece; piece = yield* input.next()) {
+      const count = Math.floor((held + piece.length - lookahead) / size);
+      const taken = count > 0 ? count * size - held : 0;
+      if (count > 0) {
+        yield batch(piece.subarray(0, taken), false);
+        first += count;
+        held = 0;
+      }
+      partial.set(piece.subarray(taken), held);
+      held += piece.length - taken;
+    }
+    yield batch(EMPTY, true);
+  } finally {
+    partial.fill(0);
+  }
+}

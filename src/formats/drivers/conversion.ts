@@ -1,0 +1,84 @@
+// A program between a source and a sink, as files and pipes use it.
+
+import { EMPTY } from '../../base/bytes.js';
+import { unlessAborted } from '../../base/signal.js';
+import { borrowLarge, type Loan, SMALL_BYTES, SPARE_BYTES } from '../../engine/async/budget.js';
+import type { Conversion, Source } from '../io.js';
+import type { Program } from '../machine.js';
+import { DEPTH, Pipeline } from './pipeline.js';
+
+/** After so many full reads in a row, a source is taken to be a long file. */
+const FULL_READS = 4;
+
+export function conversion(program: Program): Conversion {
+  return async (source, sink, signal) => {
+    let fail: (error: unknown) => void;
+    const outlet = { keepsBytes: false, write: sink, fail: (error: unknown) => fail(error) };
+    const pipeline = new Pipeline(program, outlet, signal);
+    // A bad chunk or an abort ends the conversion even while the source is waiting for input.
+    const work = new Promise<void>((resolve, reject) => {
+      fail = reject;
+      pump(source, pipeline).then(resolve, reject);
+    });
+    try {
+      await unlessAborted(work, signal);
+    } catch (error) {
+      pipeline.stop(error);
+      throw error;
+    }
+  };
+}
+
+async function pump(source: Source, pipeline: Pipeline): Promise<void> {
+  // A read may wait for ever, as on an idle pipe, so it borrows nothing until the source is fast.
+  const own = new Uint8Array(SMALL_BYTES);
+  try {
+    // What needs no input comes first, such as asking for the passphrase of a new file.
+    await pipeline.write(EMPTY);
+    let [fullReads, needed] = [0, FULL_READS];
+    for (let count = await source(own); count > 0; count = await source(own)) {
+      await pipeline.write(own.subarray(0, count));
+      fullReads = count === own.length ? fullReads + 1 : 0;
+      if (fullReads < needed || pipeline.batchBytes <= SMALL_BYTES) continue;
+      if (await pumpLarge(source, pipeline)) break;
+      // A socket can fill small reads and no large one, and each try costs the wiping of a buffer.
+      [fullReads, needed] = [0, 2 * needed];
+    }
+    await pipeline.end();
+  } catch (error) {
+    await pipeline.fail(error);
+  } finally {
+    own.fill(0);
+  }
+}
+
+/**
+ * Reads straight into borrowed buffers, for as long as the source fills them and the budget has one.
+ * It reuses them meanwhile, since wiping one takes as long as converting it. Tells whether the
+ * source has ended.
+ */
+async function pumpLarge(source: Source, pipeline: Pipeline): Promise<boolean> {
+  const half = SPARE_BYTES + pipeline.batchBytes;
+  /** In the order of their last use, each with the end of that use. */
+  const ring: { loan: Loan; used: Promise<void> }[] = [];
+  try {
+    for (;;) {
+      const borrowed = ring.length <= DEPTH && borrowLarge(2 * half);
+      const turn = borrowed ? { loan: borrowed, used: pipeline.idle } : ring.shift();
+      if (!turn) return false;
+      ring.push(turn);
+      if (!borrowed) await turn.used;
+      turn.loan.renew();
+
+      const into = turn.loan.bytes.subarray(SPARE_BYTES, half);
+      const count = await source(into);
+      await pipeline.writeInPlace(into.subarray(0, count), turn.loan.bytes.subarray(half));
+      turn.used = pipeline.idle;
+      if (count < into.length) return count === 0;
+    }
+  } finally {
+    pipeline.idle.then(() => {
+      for (const { loan } of ring) loan.giveBack();
+    });
+  }
+}

@@ -1,0 +1,133 @@
+// What streams hold, and what they do when the host or the caller takes something from under them.
+
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { buildSync } from 'esbuild';
+import { ageDecryptStream, ageEncryptStream } from 'fleetcipher/age';
+import { decryptStream, encryptStream } from 'fleetcipher/stream';
+import { load } from '../../oracles/index.js';
+import { assertBytes, range, seeded } from '../../support/bytes.js';
+import { through } from '../../support/streams.js';
+
+const MiB = 2 ** 20;
+const random = seeded('load');
+const key = random.bytes(32);
+const path = (name) => fileURLToPath(new URL(name, import.meta.url));
+
+for (const ending of ['idle', 'aborted', 'cancelled']) {
+  test(`a stream that is ${ending} after 4 MiB holds little more than its partial chunk`, () => {
+    const args = ['--expose-gc', path('held-memory.js'), ending];
+    const bytes = Number(execFileSync(process.execPath, args));
+    assert.ok(bytes < MiB / 8, `${bytes} bytes for each stream`);
+  });
+}
+
+test('many streams at once, more than the budget has buffers for, keep their bytes apart', async () => {
+  const messages = range(0, 24).map((i) => new Uint8Array(MiB + i).fill(i));
+  const roundTrip = async (data) =>
+    through(decryptStream(key), await through(encryptStream(key), data));
+  for (const [i, data] of (await Promise.all(messages.map(roundTrip))).entries()) {
+    assertBytes(data, messages[i]);
+  }
+});
+
+test('the budget is bounded, and recovers from holders that never come back', async (t) => {
+  const [{ text }] = buildSync({
+    entryPoints: [path('../../../src/engine/async/budget.ts')],
+    bundle: true,
+    format: 'esm',
+    write: false,
+  }).outputFiles;
+  const { borrowSmall, borrowLarge } = await import(
+    `data:text/javascript,${encodeURIComponent(text)}`
+  );
+  t.mock.timers.enable({ apis: ['Date'] });
+  for (const borrow of [borrowSmall, borrowLarge]) {
+    const take = () =>
+      range(0, 40)
+        .map(() => borrow(101))
+        .filter(Boolean);
+    const lost = take();
+    assert.ok(lost.length > 0 && lost.length <= 16);
+    assert.equal(take().length, 0);
+
+    t.mock.timers.tick(11_000);
+    const later = take();
+    assert.equal(later.length, lost.length);
+    // A holder that was only slow still has its buffer to itself, and adds nothing by returning it.
+    assert.equal(
+      new Set([...lost, ...later].map(({ bytes }) => bytes.buffer)).size,
+      2 * lost.length,
+    );
+    for (const loan of lost) loan.giveBack();
+    assert.equal(take().length, 0);
+
+    t.mock.timers.tick(11_000);
+    for (const loan of later) loan.renew();
+    assert.equal(take().length, 0);
+
+    later[0].bytes.fill(1);
+    later[0].giveBack();
+    assertBytes(later[0].bytes, new Uint8Array(101));
+    later[0].giveBack();
+    assert.deepEqual(
+      take().map(({ bytes }) => bytes.buffer === later[0].bytes.buffer),
+      [true],
+    );
+  }
+});
+
+test('a short message, and whole chunks of an open stream, need no timer', async (t) => {
+  t.mock.timers.enable();
+  const data = random.bytes(5);
+  assertBytes(await through(decryptStream(key), await through(encryptStream(key), data)), data);
+
+  const { readable, writable } = encryptStream(key);
+  writable.getWriter().write(random.bytes(16_385));
+  const reader = readable.getReader();
+  assert.equal((await reader.read()).value.length, 56);
+  assert.equal((await reader.read()).value.length, 16_400);
+});
+
+test("streams work with React Native's AbortController", async (t) => {
+  const { AbortController } = await load('abort-controller');
+  const original = globalThis.AbortController;
+  t.after(() => Object.assign(globalThis, { AbortController: original }));
+  Object.assign(globalThis, { AbortController });
+
+  const data = random.bytes(70_000);
+  assertBytes(await through(decryptStream(key), await through(encryptStream(key), data)), data);
+  const file = await through(ageEncryptStream(key, { workFactor: 2 }), data);
+  assertBytes(await through(ageDecryptStream(key), file), data);
+
+  const { readable, writable } = ageEncryptStream(key, { workFactor: 14 });
+  const reader = readable.getReader();
+  reader.read();
+  const writing = writable.getWriter().write(data);
+  await new Promise(setImmediate);
+  const reason = new Error('enough');
+  await Promise.all([assert.rejects(writing, reason), reader.cancel(reason)]);
+});
+
+for (const when of ['at once', 'at the first output']) {
+  test(`a chunk that is shrunk and grown back ${when} is encrypted as it was written`, async () => {
+    const data = random.bytes(3 * MiB);
+    const buffer = new ArrayBuffer(data.length, { maxByteLength: data.length });
+    const piece = new Uint8Array(buffer);
+    piece.set(data);
+    function spoil() {
+      buffer.resize(0);
+      buffer.resize(data.length);
+    }
+
+    const { readable, writable } = encryptStream(key);
+    const writer = writable.getWriter();
+    writer.write(piece).then(() => writer.close());
+    if (when === 'at once') spoil();
+    const parts = [];
+    for await (const part of readable) spoil(parts.push(part));
+    assertBytes(await through(decryptStream(key), parts), data);
+  });
+}
