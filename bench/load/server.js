@@ -1,0 +1,42 @@
+// An HTTP server that encrypts each upload into nothing, with the library or with node:crypto.
+
+import { createCipheriv, randomBytes } from 'node:crypto';
+import { createServer } from 'node:http';
+import { Writable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { encryptStream } from 'fleetcipher/stream';
+
+const key = randomBytes(32);
+/** @returns {any} */
+const encrypter = () =>
+  process.argv[2] === 'ours'
+    ? encryptStream(key)
+    : createCipheriv('aes-256-gcm', key, randomBytes(12));
+
+let encrypted = 0;
+
+const server = createServer(async (request, response) => {
+  let length = 0;
+  const sink = new Writable({
+    write(bytes, _, done) {
+      length += bytes.length;
+      encrypted += bytes.length;
+      done();
+    },
+  });
+  try {
+    await pipeline(request, encrypter(), sink);
+    response.end(String(length));
+  } catch {
+    response.destroy();
+  }
+});
+
+server.listen({ host: '127.0.0.1', port: 0, backlog: 2048 }, () =>
+  process.send?.(server.address()),
+);
+process.on('message', () => {
+  const peak = 1024 * process.resourceUsage().maxRSS;
+  process.send?.({ peak, resident: process.memoryUsage.rss(), encrypted });
+});
+process.on('disconnect', () => process.exit());
