@@ -1,10 +1,11 @@
 /** The short way in: make a key, seal, open. @module */
 
-import { complete, completeAsync } from './api/aead/message.js';
-import { prepareOpen, prepareSeal, SEAL } from './api/aead/seal.js';
+import { completeAsync } from './api/aead/message.js';
+import { openFrom, prepareOpen, prepareSeal, SEAL, sealBehind } from './api/aead/seal.js';
 import { signalOf } from './api/check.js';
 import { randomBytes } from './api/random.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
+import { EMPTY } from './base/bytes.js';
 import { backendFor, skippedFor } from './engine/backends/select.js';
 import { CHACHA } from './engine/kernels/chacha.js';
 
@@ -24,9 +25,7 @@ export function generateKey(): Bytes {
  * const sealed = seal(key, data);
  */
 export function seal(key: Uint8Array, data: Uint8Array, aad?: Uint8Array | null): Bytes {
-  const [sealed, op] = prepareSeal(key, data, aad);
-  complete(SEAL, op);
-  return sealed;
+  return sealBehind(EMPTY, key, data, aad);
 }
 
 /**
@@ -36,7 +35,7 @@ export function seal(key: Uint8Array, data: Uint8Array, aad?: Uint8Array | null)
  * const data = open(key, sealed);
  */
 export function open(key: Uint8Array, sealed: Uint8Array, aad?: Uint8Array | null): Bytes {
-  return complete(SEAL, prepareOpen(key, sealed, aad));
+  return openFrom(0, key, sealed, aad);
 }
 
 /** As `seal`, without blocking the event loop. */
