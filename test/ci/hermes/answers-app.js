@@ -1,0 +1,15 @@
+// React Native's preset has no `export * as`, so this cannot use ../package/app/library.js.
+
+import * as index from 'fleetcipher';
+import * as _poly1305 from 'fleetcipher/_poly1305';
+import * as _polyval from 'fleetcipher/_polyval';
+import * as aegis from 'fleetcipher/aegis';
+import * as aes from 'fleetcipher/aes';
+import * as chacha from 'fleetcipher/chacha';
+import * as ff1 from 'fleetcipher/ff1';
+import * as hash from 'fleetcipher/hash';
+import * as kdf from 'fleetcipher/kdf';
+import * as salsa from 'fleetcipher/salsa';
+import { report } from '../package/app/report.cjs';
+
+report({ ...index, _poly1305, _polyval, aegis, aes, chacha, ff1, hash, kdf, salsa }).then(print);
