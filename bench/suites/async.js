@@ -70,6 +70,22 @@ function jobs(cipher, isSealing, size, count, isShared) {
   }));
 }
 
+/** One message on all cores. @param {'encrypt' | 'decrypt'} method @returns {Race} */
+function oneLongMessage(method) {
+  const [{ input, output }] = jobs(chacha20poly1305, method === 'encrypt', 16 * MiB, 1, true);
+  /** @param {number} turn */
+  const cipher = (turn) => chacha20poly1305(key, nonces(turn));
+  /** @type {import('../measure.js').Work} */
+  const run = (turn) => cipher(turn)[method](input(turn), output);
+  return {
+    name: `chacha20poly1305 ${method}Async 1 x 16 MiB, shared`,
+    bytes: 16 * MiB,
+    run: (turn) => cipher(turn)[`${method}Async`](input(turn), output),
+    isAsync: true,
+    peers: [{ name: 'our sync call', run, isAsync: true, floor: 1.5, goal: 1.9 }],
+  };
+}
+
 /** @param {boolean} isSealing @param {boolean} isShared @returns {Race} */
 function manyJobs(isSealing, isShared) {
   const all = jobs(chacha20poly1305, isSealing, MiB, JOBS, isShared);
@@ -131,7 +147,11 @@ function bySize(size, count, webKey) {
       run: together(count, (turn) => gcm(key, nonces(turn)).encryptAsync(input)),
       peers: [
         { ...node, agrees: equalsJoined },
-        { ...web, agrees: (ours, theirs) => Buffer.from(theirs).equals(ours) },
+        {
+          ...web,
+          ...(size === 16 * MiB && { floor: 1, goal: 1.5 }),
+          agrees: (ours, theirs) => Buffer.from(theirs).equals(ours),
+        },
       ],
     },
     {
@@ -196,6 +216,8 @@ export default async function* (context) {
     for (const isShared of [true, false]) {
       for (const isSealing of [true, false]) yield manyJobs(isSealing, isShared);
     }
+    yield oneLongMessage('encrypt');
+    yield oneLongMessage('decrypt');
     const webKey = await crypto.subtle.importKey('raw', key, 'AES-GCM', false, ['encrypt']);
     for (const size of [64, KiB, 16 * KiB, 128 * KiB, MiB]) {
       for (const count of [1, JOBS]) yield* bySize(size, count, webKey);

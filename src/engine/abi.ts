@@ -34,7 +34,7 @@ export const OUT_OF_MEMORY = 3;
 /** The instruction sets, by their level. */
 export const ISA_NAMES: string[] = ['portable', 'neon', 'sse', 'avx2', 'avx512'];
 
-// The steps that a call can ask for, as bits. They run in this order.
+// The steps that a call can ask for, as bits. Up to `KEEP`, they run in this order.
 /** Expand the key. Without this step, the state is one that a `KEEP` left. */
 export const KEY = 1;
 /** Begin a message. Every call has this step, unless it continues a kept state. */
@@ -53,6 +53,10 @@ export const VERIFY = 128;
 export const XOR = 256;
 /** Leave the state in the frame. The caller takes it and wipes it. */
 export const KEEP = 512;
+/** Before the data: make the state that of a part, which begins `counter` bytes further on and has summed nothing. Only the addon has this step and the next. */
+export const SEEK = 1024;
+/** Before the data: add the sum of a part of `counter` bytes, whose state is the AAD. */
+export const JOIN = 2048;
 /** The steps that write the output. */
 export const WRITES = 304;
 
@@ -89,23 +93,23 @@ export interface Definition {
 }
 
 export const CHACHA_STREAM: Definition = { family: 1, id: 0, steps: 771, maxTag: 0 };
-export const CHACHA_POLY1305: Definition = { family: 1, id: 1, steps: 1023, maxTag: 16 };
+export const CHACHA_POLY1305: Definition = { family: 1, id: 1, steps: 4095, maxTag: 16 };
 export const SALSA_STREAM: Definition = { family: 2, id: 0, steps: 771, maxTag: 0 };
-export const SECRETBOX: Definition = { family: 2, id: 1, steps: 755, maxTag: 16 };
+export const SECRETBOX: Definition = { family: 2, id: 1, steps: 3827, maxTag: 16 };
 export const POLY1305_MAC: Definition = { family: 3, id: 0, steps: 715, maxTag: 16 };
 export const ECB_ENCRYPT: Definition = { family: 4, id: 0, steps: 531, maxTag: 0 };
 export const ECB_DECRYPT: Definition = { family: 4, id: 1, steps: 547, maxTag: 0 };
 export const CBC_ENCRYPT: Definition = { family: 4, id: 2, steps: 603, maxTag: 16 };
 export const CBC_DECRYPT: Definition = { family: 4, id: 3, steps: 611, maxTag: 16 };
-export const CTR: Definition = { family: 4, id: 4, steps: 771, maxTag: 0 };
+export const CTR: Definition = { family: 4, id: 4, steps: 1795, maxTag: 0 };
 export const CFB: Definition = { family: 4, id: 5, steps: 563, maxTag: 0 };
 export const CFB8: Definition = { family: 4, id: 6, steps: 563, maxTag: 0 };
 export const XTS_ENCRYPT: Definition = { family: 4, id: 7, steps: 595, maxTag: 16 };
 export const XTS_DECRYPT: Definition = { family: 4, id: 8, steps: 611, maxTag: 16 };
 export const UNWRAP_PASS: Definition = { family: 4, id: 9, steps: 611, maxTag: 8 };
 export const WRAP_PASS: Definition = { family: 4, id: 10, steps: 595, maxTag: 8 };
-export const GCM: Definition = { family: 4, id: 11, steps: 759, maxTag: 16 };
-export const GCM_SIV: Definition = { family: 4, id: 12, steps: 1007, maxTag: 16 };
+export const GCM: Definition = { family: 4, id: 11, steps: 3831, maxTag: 16 };
+export const GCM_SIV: Definition = { family: 4, id: 12, steps: 4079, maxTag: 16 };
 export const GHASH: Definition = { family: 4, id: 13, steps: 715, maxTag: 16 };
 export const POLYVAL: Definition = { family: 4, id: 14, steps: 715, maxTag: 16 };
 export const CMAC: Definition = { family: 4, id: 15, steps: 715, maxTag: 16 };

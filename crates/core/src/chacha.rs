@@ -111,6 +111,18 @@ impl Cipher for ChaChaPoly1305 {
         Ok(())
     }
 
+    fn seek(&mut self, cpu: Cpu, offset: u64) -> Outcome {
+        self.stream.skip::<ChaCha>(cpu, offset);
+        self.mac.begin_part();
+        Ok(())
+    }
+
+    fn join(&mut self, _cpu: Cpu, part: &Self, length: u64) -> Outcome {
+        self.lengths[1] = self.lengths[1].wrapping_add(length);
+        self.mac.join(&part.mac, length);
+        Ok(())
+    }
+
     fn authenticate(&mut self, cpu: Cpu, ciphertext: Input) -> Outcome {
         self.lengths[1] = self.lengths[1].wrapping_add(ciphertext.len() as u64);
         self.mac.update_zero_padded(cpu, ciphertext);

@@ -32,6 +32,16 @@ pub trait Cipher: Pod {
         Err(Failure::Refused)
     }
 
+    /// Moves the keystream on by `offset` bytes, a multiple of 16, and sets the sum to zero.
+    fn seek(&mut self, _isa: Self::Isa, _offset: u64) -> Outcome {
+        Err(Failure::Refused)
+    }
+
+    /// Adds to the sum the `length` bytes that `part` has taken in since its `seek`.
+    fn join(&mut self, _isa: Self::Isa, _part: &Self, _length: u64) -> Outcome {
+        Err(Failure::Refused)
+    }
+
     /// Takes the data into the tag, and writes nothing.
     fn authenticate(&mut self, _isa: Self::Isa, _data: Input) -> Outcome {
         Err(Failure::Refused)
@@ -99,6 +109,9 @@ fn run_steps<C: Cipher>(
     if steps & step::ABSORB != 0 && !aad.is_empty() {
         state.absorb(isa, Input::new(aad))?;
     }
+    if steps & (step::SEEK | step::JOIN) != 0 {
+        run_part_steps(state, isa, steps, params.counter, aad)?;
+    }
     if steps & step::AUTHENTICATE != 0 {
         state.authenticate(isa, data.input())?;
     }
@@ -120,6 +133,28 @@ fn run_steps<C: Cipher>(
     }
     if steps & step::XOR != 0 {
         state.xor(isa, data)?;
+    }
+    Ok(())
+}
+
+/// Out of line, since short messages never come here.
+#[cold]
+fn run_part_steps<C: Cipher>(
+    state: &mut C,
+    isa: C::Isa,
+    steps: u32,
+    bytes: u64,
+    aad: &[u8],
+) -> Outcome {
+    // WebAssembly has one thread, and so no use for the code.
+    if cfg!(target_arch = "wasm32") {
+        return Err(Failure::Refused);
+    }
+    if steps & step::SEEK != 0 {
+        state.seek(isa, bytes)?;
+    }
+    if steps & step::JOIN != 0 {
+        state.join(isa, bytemuck::try_from_bytes(aad).or(Err(Failure::Refused))?, bytes)?;
     }
     Ok(())
 }

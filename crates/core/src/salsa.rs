@@ -92,6 +92,17 @@ impl Cipher for Secretbox {
         Ok(())
     }
 
+    fn seek(&mut self, cpu: Cpu, offset: u64) -> Outcome {
+        self.stream.skip::<Salsa>(cpu, offset);
+        self.mac.begin_part();
+        Ok(())
+    }
+
+    fn join(&mut self, _cpu: Cpu, part: &Self, length: u64) -> Outcome {
+        self.mac.join(&part.mac, length);
+        Ok(())
+    }
+
     fn encrypt(&mut self, cpu: Cpu, data: Data) -> Outcome {
         self.transform(cpu, Direction::Encrypt, data);
         Ok(())

@@ -23,7 +23,7 @@ macro_rules! numbers {
 }
 
 numbers! {
-    /// The steps that a call can ask for, as bits. They run in this order.
+    /// The steps that a call can ask for, as bits. Up to `KEEP`, they run in this order.
     mod step {
         /// Expand the key. Without this step, the state is one that a `KEEP` left.
         KEY = 1;
@@ -43,6 +43,11 @@ numbers! {
         XOR = 1 << 8;
         /// Leave the state in the frame. The caller takes it and wipes it.
         KEEP = 1 << 9;
+        /// Before the data: make the state that of a part, which begins `counter` bytes further on
+        /// and has summed nothing. Only the addon has this step and the next.
+        SEEK = 1 << 10;
+        /// Before the data: add the sum of a part of `counter` bytes, whose state is the AAD.
+        JOIN = 1 << 11;
         /// The steps that write the output.
         WRITES = ENCRYPT | DECRYPT | XOR;
     }
@@ -118,16 +123,17 @@ macro_rules! algorithms {
 
 const TAG: u32 = FINISH | VERIFY;
 const MAC: u32 = AUTHENTICATE | TAG;
+const PARTS: u32 = SEEK | JOIN;
 const BOTH_WAYS: u32 = ENCRYPT | DECRYPT;
 
 algorithms! {
     CHACHA {
         CHACHA_STREAM = 0, XOR, 0;
-        CHACHA_POLY1305 = 1, ABSORB | BOTH_WAYS | MAC | XOR, 16;
+        CHACHA_POLY1305 = 1, ABSORB | BOTH_WAYS | MAC | XOR | PARTS, 16;
     }
     SALSA {
         SALSA_STREAM = 0, XOR, 0;
-        SECRETBOX = 1, BOTH_WAYS | TAG, 16;
+        SECRETBOX = 1, BOTH_WAYS | TAG | PARTS, 16;
     }
     POLY1305 {
         POLY1305_MAC = 0, MAC, 16;
@@ -137,15 +143,15 @@ algorithms! {
         ECB_DECRYPT = 1, DECRYPT, 0;
         CBC_ENCRYPT = 2, ENCRYPT | AUTHENTICATE | FINISH, 16;
         CBC_DECRYPT = 3, DECRYPT | FINISH, 16;
-        CTR = 4, XOR, 0;
+        CTR = 4, XOR | SEEK, 0;
         CFB = 5, BOTH_WAYS, 0;
         CFB8 = 6, BOTH_WAYS, 0;
         XTS_ENCRYPT = 7, ENCRYPT | FINISH, 16;
         XTS_DECRYPT = 8, DECRYPT | FINISH, 16;
         UNWRAP_PASS = 9, DECRYPT | FINISH, 8;
         WRAP_PASS = 10, ENCRYPT | FINISH, 8;
-        GCM = 11, ABSORB | BOTH_WAYS | TAG, 16;
-        GCM_SIV = 12, ABSORB | DECRYPT | MAC | XOR, 16;
+        GCM = 11, ABSORB | BOTH_WAYS | TAG | PARTS, 16;
+        GCM_SIV = 12, ABSORB | DECRYPT | MAC | XOR | PARTS, 16;
         GHASH = 13, MAC, 16;
         POLYVAL = 14, MAC, 16;
         CMAC = 15, MAC, 16;

@@ -30,7 +30,7 @@ fn attempt(family: u32, algorithm: u32, steps: u32, tag_bytes: usize) -> (u32, [
 fn a_step_does_its_work_or_is_refused() {
     for &(name, family, id) in ALGORITHMS.iter().filter(|(_, family, _)| *family != family::KDF) {
         let abilities = abilities(family, id).unwrap();
-        for step in [ABSORB, AUTHENTICATE, ENCRYPT, DECRYPT, FINISH, VERIFY, XOR, KEEP << 10] {
+        for step in [ABSORB, AUTHENTICATE, ENCRYPT, DECRYPT, FINISH, VERIFY, XOR, JOIN << 1] {
             let (status, data) = attempt(family, id, step, abilities.max_tag_bytes as usize);
             let has_step = abilities.steps & step != 0;
             assert_eq!(status != REFUSED, has_step, "{name}, step {step}");

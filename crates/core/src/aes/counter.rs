@@ -49,6 +49,18 @@ impl Counter {
         });
     }
 
+    /// Passes over `length` bytes, a whole number of blocks.
+    pub fn skip(&mut self, length: u64) {
+        let number = u128::from_le_bytes(self.number);
+        self.number = add(number, (length / 16) as usize, self.counting()).to_le_bytes();
+    }
+
+    /// The bits that count.
+    #[inline(always)]
+    fn counting(&self) -> u128 {
+        if self.kind == Kind::Whole as u64 { u128::MAX } else { LOW_WORD }
+    }
+
     /// The counter blocks for `length` bytes, a whole number of batches, which it then skips.
     /// `counting` has the bits that count. A loop is shorter if that is a constant.
     #[inline(always)]
@@ -128,8 +140,7 @@ impl<S: Blocks, const N: usize> Batches<S, N> {
 impl Parallel for &mut Counter {
     #[inline(always)]
     fn run<S: Blocks, const N: usize>(&mut self, isa: S, aes: &impl Aes<S, N>, mut data: Data) {
-        let counting = if self.kind == Kind::Whole as u64 { u128::MAX } else { LOW_WORD };
-        let mut counters = self.take(isa, data.len(), counting);
+        let mut counters = self.take(isa, data.len(), self.counting());
         while let Some(mut batch) = data.take(N * S::BYTES) {
             xor_batch(isa, &mut batch, aes.apply(counters.next()));
         }

@@ -45,6 +45,16 @@ impl HashedCtr {
         self.hash.update(cpu, data);
     }
 
+    pub fn seek(&mut self, offset: u64) {
+        self.counter.skip(offset);
+        self.hash.start();
+    }
+
+    pub fn join(&mut self, cpu: Cpu, part: &Self, length: u64) {
+        self.lengths[1] = self.lengths[1].wrapping_add(length);
+        self.hash.join(cpu, &part.hash, length);
+    }
+
     /// The hash after its last block, which has the lengths in bits.
     pub fn digest(&mut self, cpu: Cpu, encode: impl Fn(u64) -> [u8; 8]) -> u128 {
         let lengths = self.lengths.map(|bytes| encode(bytes.wrapping_mul(8)));
@@ -150,6 +160,16 @@ impl Cipher for Gcm {
 
     fn absorb(&mut self, cpu: Cpu, aad: Input) -> Outcome {
         self.inner.hash_aad(cpu, aad);
+        Ok(())
+    }
+
+    fn seek(&mut self, _cpu: Cpu, offset: u64) -> Outcome {
+        self.inner.seek(offset);
+        Ok(())
+    }
+
+    fn join(&mut self, cpu: Cpu, part: &Self, length: u64) -> Outcome {
+        self.inner.join(cpu, &part.inner, length);
         Ok(())
     }
 

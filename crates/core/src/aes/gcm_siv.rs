@@ -62,6 +62,16 @@ impl Cipher for GcmSiv {
         Ok(())
     }
 
+    fn seek(&mut self, _cpu: Cpu, offset: u64) -> Outcome {
+        self.inner.seek(offset);
+        Ok(())
+    }
+
+    fn join(&mut self, cpu: Cpu, part: &Self, length: u64) -> Outcome {
+        self.inner.join(cpu, &part.inner, length);
+        Ok(())
+    }
+
     fn authenticate(&mut self, cpu: Cpu, plaintext: Input) -> Outcome {
         self.inner.hash_data(cpu, plaintext);
         Ok(())

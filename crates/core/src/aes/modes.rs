@@ -90,6 +90,14 @@ impl Cipher for Chained {
         Ok(())
     }
 
+    fn seek(&mut self, (_, mode): Self::Isa, offset: u64) -> Outcome {
+        if mode != Ctr {
+            return Err(Failure::Refused);
+        }
+        self.counter.skip(offset);
+        Ok(())
+    }
+
     fn authenticate(&mut self, (cpu, mode): Self::Isa, mut input: Input) -> Outcome {
         if mode != CbcEncrypt {
             return Err(Failure::Refused);

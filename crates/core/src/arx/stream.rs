@@ -105,6 +105,15 @@ impl Stream {
         bytes
     }
 
+    /// Passes over `length` bytes of keystream.
+    pub fn skip<C: Core>(&mut self, cpu: Cpu, length: u64) {
+        let spare = length.min(self.unused() as u64);
+        self.unused = self.unused() as u32 - spare as u32;
+        let rest = length - spare;
+        advance::<C>(&mut self.matrix, (rest / 64) as usize);
+        self.xor::<C>(cpu, Data::in_place(&mut [0; 64][..(rest % 64) as usize]));
+    }
+
     /// The bytes of keystream that are left before the next batch.
     #[inline(always)]
     pub fn unused(&self) -> usize {

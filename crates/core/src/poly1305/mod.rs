@@ -10,6 +10,7 @@
 // wasm-stack: 1024 bytes
 
 mod lanes;
+mod parts;
 mod radix26;
 #[cfg(target_arch = "x86_64")]
 mod radix44;

@@ -7,6 +7,7 @@
 pub mod carryless;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128"))]
 mod nibbles;
+mod parts;
 
 use super::backend::with_narrow;
 use super::counter::{REVERSED, UNCHANGED};

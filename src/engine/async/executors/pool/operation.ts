@@ -10,30 +10,40 @@ import { inTurns } from '../../turns.js';
 import { isShort, performing } from '../this-thread/operation.js';
 import type { OperationExecutor } from '../types.js';
 import { isOneJob, performJob, sliceBytes } from './job.js';
+import { hasParts, performInParts } from './parts.js';
 import { isOnAddon, threadLimit } from './threads.js';
 
 /** Enough get in to give every thread a full batch. */
 const jobGate = /* @__PURE__ */ new Gate(() => 16 * threadLimit(), false);
 
+function admitJob(op: Operation, watch: Watch): Promise<boolean> {
+  return jobGate.run(() => {
+    watch.check();
+    return performJob(op, watch.signal);
+  }, watch.signal);
+}
+
 /** A job copies what it needs, and writes ordinary output only when it has succeeded. */
 function performAsJob(op: Operation, signal: Signal): Promise<boolean> {
-  if (needsCapture(op)) return whileCaptured(op, () => performJob(op, signal));
-  return withOwnArguments(op, signal, (own, watch) =>
-    jobGate.run(() => {
-      watch.check();
-      return performJob(own, signal);
-    }, signal),
-  );
+  return needsCapture(op)
+    ? whileCaptured(op, () => performJob(op, signal))
+    : withOwnArguments(op, signal, admitJob);
 }
 
 async function performPiece(op: Operation, watch: Watch): Promise<boolean> {
   if (isShort(op)) return inTurns(performing(op), watch.check);
+  if (isOneJob(op)) return admitJob(op, watch);
   watch.check();
-  if (isOneJob(op)) return performJob(op, watch.signal);
-  const plan = planFor(op, sliceBytes(op));
+  const isParted = hasParts(op);
+  // A message that goes in parts is cut into its passes alone.
+  const plan = planFor(op, isParted ? Number.POSITIVE_INFINITY : sliceBytes(op));
+  const run = (piece: Operation): Promise<boolean> =>
+    isParted && !isOneJob(piece)
+      ? performInParts(piece, (part) => admitJob(part, watch))
+      : performPiece(piece, watch);
   try {
     let next = plan.next();
-    while (!next.done) next = plan.next(await performPiece(next.value, watch));
+    while (!next.done) next = plan.next(await run(next.value));
     return next.value;
   } finally {
     plan.return(false);
