@@ -2,7 +2,9 @@
 
 import { encryptedTwice } from '../../base/errors.js';
 import type { Operation } from '../../engine/operation.js';
+import { perform } from '../../engine/sync/perform.js';
 import { checkInteger, checkOptions, checkSized, signalOf } from '../check.js';
+import { PARTS } from '../incremental/parts.js';
 import type { Aead, AeadFactory, Bytes, KeyedAead } from '../types.js';
 import { keyedAead } from './keyed.js';
 import {
@@ -39,7 +41,8 @@ export function defineAead<Options extends object>(
     return keyedAead(scheme, key, nonceLength, scheme.tagLength(checked));
   }
 
-  return Object.assign(factory, params, { withKey }) as unknown as AeadFactory<Options>;
+  const members = { withKey, [PARTS]: { perform, scheme } };
+  return Object.assign(factory, params, members) as unknown as AeadFactory<Options>;
 }
 
 /**

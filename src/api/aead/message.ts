@@ -27,6 +27,8 @@ export interface AeadScheme<Options = AeadOptions> {
   tagLength(options: Partial<Options>): number;
   /** The message for a bad tag. */
   readonly forged: string;
+  /** Says of a mode that it only derives a key or a nonce, and then runs a one-pass kernel. */
+  readonly endsInKernel?: true;
   /** Takes the place of `outputFor` when the tag is attached. */
   outputFor?(length: number, output: unknown, isSealing: boolean): Bytes;
 }

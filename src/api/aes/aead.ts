@@ -15,12 +15,14 @@ import {
 } from '../../engine/abi.js';
 import { GCM, GCM_SIV } from '../../engine/kernels/aes.js';
 import type { Algorithm } from '../../engine/operation.js';
+import { perform } from '../../engine/sync/perform.js';
 import { CCM } from '../../modes/ccm.js';
 import { GCM_HASHED_NONCE, XAES } from '../../modes/gcm.js';
 import { siv } from '../../modes/siv.js';
 import { aeadCipher, defineAead } from '../aead/cipher.js';
 import type { AeadScheme } from '../aead/message.js';
 import { checkBytes, checkChoice, checkFlag, checkSized } from '../check.js';
+import { type AeadParts, PARTS } from '../incremental/parts.js';
 import type { Aead, AeadFactory, AeadOptions, KeyedAead } from '../types.js';
 import { AES_KEY_LENGTHS, GCM_FORGED } from './check.js';
 
@@ -56,6 +58,7 @@ export function gcmScheme(algorithm: Algorithm = GCM): AeadScheme<GcmOptions> {
   return {
     ...baseScheme(algorithm, GCM_FORGED),
     nonceLengths: algorithm === GCM ? [12, 12] : [8, 2 ** 32],
+    endsInKernel: true,
     optionNames: ['tagLength', 'allowShortTag'],
     tagLength({ tagLength, allowShortTag }) {
       const isShortAllowed = checkFlag(allowShortTag, 'allowShortTag');
@@ -68,8 +71,9 @@ export function gcmScheme(algorithm: Algorithm = GCM): AeadScheme<GcmOptions> {
 }
 
 export function defineGcm(): AesAead<GcmOptions> & VariableNonce {
-  const usual = defineAead(gcmScheme());
-  const hashed = defineAead(gcmScheme(GCM_HASHED_NONCE));
+  const [scheme, otherNonces] = [gcmScheme(), gcmScheme(GCM_HASHED_NONCE)];
+  const usual = defineAead(scheme);
+  const hashed = defineAead(otherNonces);
 
   // Not an arrow function, so that `new` works.
   function gcm(key: Uint8Array, nonce: Uint8Array, aad?: Uint8Array, options?: GcmOptions): Aead {
@@ -82,7 +86,9 @@ export function defineGcm(): AesAead<GcmOptions> & VariableNonce {
   }
   const withKey: typeof usual.withKey = (key, options): KeyedAead =>
     ((options?.nonceLength ?? 12) === 12 ? usual : hashed).withKey(key, options);
-  return Object.assign(gcm, usual, { withKey }) as AesAead<GcmOptions> & VariableNonce;
+  const parts: AeadParts = { perform, scheme, otherNonces };
+  const members = { withKey, [PARTS]: parts };
+  return Object.assign(gcm, usual, members) as unknown as AesAead<GcmOptions> & VariableNonce;
 }
 
 export function defineGcmSiv(): AesAead & VariableNonce {
@@ -99,6 +105,7 @@ export function defineXaes(): AesAead {
     params: { blockSize: 16, nonceLength: 24, tagLength: 16, withAAD: true },
     keyLengths: [32],
     nonceLengths: [24, 24],
+    endsInKernel: true,
   }) as AesAead;
 }
 

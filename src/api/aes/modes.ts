@@ -11,6 +11,7 @@ import { perform } from '../../engine/sync/perform.js';
 import { counting, expandForward } from '../../modes/parts.js';
 import { XTS } from '../../modes/xts.js';
 import { checkFlag, outputFor } from '../check.js';
+import { type ModeParts, PARTS } from '../incremental/parts.js';
 import { keystream } from '../keystream.js';
 import type { CipherParams, Keystream } from '../types.js';
 import { checkAesKey, checkBlock } from './check.js';
@@ -33,9 +34,15 @@ function sameLength(algorithm: Algorithm, call: Call): Job {
   return { op: operation(algorithm, KEY | START | step, key, nonce, data, output) };
 }
 
+function withParts<Factory>(factory: object, parts: Omit<ModeParts, 'perform'>): Factory {
+  return Object.assign(factory, { [PARTS]: { perform, ...parts } }) as Factory;
+}
+
 export function defineStreamMode<Factory>(algorithm: Algorithm): Factory {
   const prepare = (call: Call): Job => sameLength(algorithm, call);
-  return defineCipher(WITH_NONCE, () => prepare);
+  const factory: object = defineCipher(WITH_NONCE, () => prepare);
+  const directions = { encryption: algorithm, decryption: algorithm };
+  return withParts(factory, { ...directions, hasNonce: true, takesWholeBlocks: false });
 }
 
 /** ECB, or with a nonce CBC. */
@@ -52,11 +59,12 @@ export function defineBlockMode<Factory>(
     return sameLength(isEncrypting ? encryption : decryption, call);
   };
   const [padded, unpadded] = [prepare(true), prepare(false)];
-  return defineCipher(hasNonce ? WITH_NONCE : { blockSize: 16 }, (options) => {
+  const factory: object = defineCipher(hasNonce ? WITH_NONCE : { blockSize: 16 }, (options) => {
     if (options == null) return padded;
     if (typeof options !== 'object') throw wrongType('options', 'an object of options', options);
     return checkFlag((options as BlockOpts).disablePadding, 'disablePadding') ? unpadded : padded;
   });
+  return withParts(factory, { encryption, decryption, hasNonce, takesWholeBlocks: true });
 }
 
 /** SP 800-38E allows a data unit 2^20 blocks. */
