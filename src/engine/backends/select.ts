@@ -1,24 +1,27 @@
-import { CAN_LOAD_ADDON, loadNative } from '#native';
+import { loadNative } from '#native';
 import { codedError } from '../../base/errors.js';
 import type { Backend, EngineName, Family } from './backend.js';
 import { setting } from './environment.js';
 import { JS_BACKEND } from './js.js';
 
+/** Whether this build has the js engine alone. The build fills it in. */
+declare const IS_PURE: boolean;
+
 /** The engine that runs `family`: the one that is forced, or else the first that loads. */
 export function backendFor(family: Family): Backend {
+  if (IS_PURE) return JS_BACKEND;
   family.backend ??= choose(family);
   return family.backend;
 }
 
 /** Why each engine before that one was passed over. */
 export function skippedFor(family: Family): string[] {
-  backendFor(family);
+  family.backend ??= choose(family);
   return [...(family.skipped ?? [])];
 }
 
 function choose(family: Family): Backend {
-  // A build with the js engine alone has no choice to make.
-  const forced = CAN_LOAD_ADDON || family.wasm ? setting('FLEETCIPHER_ENGINE') : undefined;
+  const forced = IS_PURE ? undefined : setting('FLEETCIPHER_ENGINE');
   const loaders: Record<EngineName, (() => Backend) | undefined> = {
     native: loadNative,
     wasm: family.wasm,

@@ -22,10 +22,13 @@ const waitingBySlot = /* @__PURE__ */ new Map<number, Waiting>();
 let runningBatches = 0;
 
 /** Runs the job in `slot`, which takes about as long as a cipher does for `bytes`. */
-export function dispatch(slot: number, bytes: number): Promise<void> {
+export function dispatch(slot: number, bytes: number, wasCopied: boolean): Promise<void> {
   return new Promise((end) => {
     waitingBySlot.set(slot, { bytes, end });
-    startBatches();
+    // A thread can work while the next job is copied. Jobs that need no copy come in quick
+    // succession, and then one wake-up of each thread serves them all.
+    if (wasCopied) startBatches();
+    else Promise.resolve().then(startBatches);
   });
 }
 

@@ -139,7 +139,7 @@ async function runJob(
   let leftRunning: Promise<void> | undefined;
   try {
     load(slot, op, layout);
-    const ended = dispatch(slot, bytes);
+    const ended = dispatch(slot, bytes, !(inPlace(op) & INPUT_IN_PLACE));
     // Memory that is new, as a long call's is likely to be, is met while the thread works.
     const mayBeNew = op.isOutputNew || (op.steps & KEEP && !(inPlace(op) & OUTPUT_IN_PLACE));
     if (mayBeNew) await inTurns(touching(op.output));

@@ -11,6 +11,7 @@ import { isShort, performing } from '../this-thread/operation.js';
 import type { OperationExecutor } from '../types.js';
 import { isOneJob, performJob, sliceBytes } from './job.js';
 import { hasParts, performInParts } from './parts.js';
+import { outrunsCopying } from './worth.js';
 import { isOnAddon, threadLimit } from './threads.js';
 
 /** Enough get in to give every thread a full batch. */
@@ -31,7 +32,7 @@ function performAsJob(op: Operation, signal: Signal): Promise<boolean> {
 }
 
 async function performPiece(op: Operation, watch: Watch): Promise<boolean> {
-  if (isShort(op)) return inTurns(performing(op), watch.check);
+  if (isShort(op) || outrunsCopying(op)) return inTurns(performing(op), watch.check);
   if (isOneJob(op)) return admitJob(op, watch);
   watch.check();
   const isParted = hasParts(op);
