@@ -38,6 +38,15 @@ function advance(task: Task): boolean {
   return hasEnded;
 }
 
+/** Runs `work` at once, even if the turn is used up, and counts it against the turn. */
+export function outOfTurn<Result>(work: () => Result): Result {
+  const began = Date.now();
+  const result = work();
+  millisecondsLeft -= Date.now() - began;
+  slicesLeft--;
+  return result;
+}
+
 class Line {
   readonly #tasks = new Set<Task>();
   #passes = 0;
