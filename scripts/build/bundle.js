@@ -74,7 +74,10 @@ function optionsFor(host, modules) {
     platform: host.isNode ? 'node' : 'neutral',
     resolve: { conditionNames: [host.condition, 'import', 'default'] },
     plugins: [wasmPlugin(host, modules)],
-    transform: { target: 'es2022', define: { VERSION: JSON.stringify(manifest.version), IS_PURE: String(host.wasm === 'none') } },
+    transform: {
+      target: 'es2022',
+      define: { VERSION: JSON.stringify(manifest.version), IS_PURE: String(host.wasm === 'none') },
+    },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
     // Comments that name each source file would hold paths of the building machine.
     experimental: { attachDebugInfo: 'none' },

@@ -11,8 +11,8 @@ import { isShort, performing } from '../this-thread/operation.js';
 import type { OperationExecutor } from '../types.js';
 import { isOneJob, performJob, sliceBytes } from './job.js';
 import { hasParts, performInParts } from './parts.js';
-import { outrunsCopying } from './worth.js';
 import { isOnAddon, threadLimit } from './threads.js';
+import { outrunsCopying } from './worth.js';
 
 /** Enough get in to give every thread a full batch. */
 const jobGate = /* @__PURE__ */ new Gate(() => 16 * threadLimit(), false);

@@ -24,5 +24,7 @@ const QUICK_LEVELS = ['avx2', 'avx512'];
 
 export function outrunsCopying({ algorithm, input, output }: Operation): boolean {
   if (algorithm.plan || isShared(input) || isShared(output)) return false;
-  return QUICK.includes(algorithm.definition) && QUICK_LEVELS.includes(backendFor(algorithm.family).isa);
+  return (
+    QUICK.includes(algorithm.definition) && QUICK_LEVELS.includes(backendFor(algorithm.family).isa)
+  );
 }
