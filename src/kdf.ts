@@ -1,9 +1,9 @@
-/** Keys from other keys (HKDF) and from passwords (Argon2id, scrypt, PBKDF2). @module */
+/** Keys from other keys (HKDF) and from passwords (Argon2, scrypt, PBKDF2). @module */
 
 import { checkHash } from './api/hash/hash.js';
 import type { Hash } from './api/hash/types.js';
 import { expand, extract } from './api/kdf/hkdf.js';
-import { prepareArgon2id, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
+import { prepareArgon2, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
 import type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 import type { Bytes } from './api/types.js';
 import { deriveAsync } from './engine/async/derivations.js';
@@ -62,7 +62,7 @@ export function argon2id(
   salt: KdfInput,
   options?: Argon2Options | null,
 ): Bytes {
-  return derive(prepareArgon2id(password, salt, options)) as Bytes;
+  return derive(prepareArgon2('argon2id', password, salt, options)) as Bytes;
 }
 
 /** As `argon2id`, without blocking the event loop. */
@@ -71,7 +71,47 @@ export async function argon2idAsync(
   salt: KdfInput,
   options?: Argon2Options | null,
 ): Promise<Bytes> {
-  return deriveAsync(prepareArgon2id(password, salt, options)) as Promise<Bytes>;
+  return deriveAsync(prepareArgon2('argon2id', password, salt, options)) as Promise<Bytes>;
+}
+
+/**
+ * Argon2i (RFC 9106), for data that was stored with it. No address that it reads depends on the
+ * password, but an attacker can trade its memory for time more cheaply than Argon2id's.
+ *
+ * @example
+ * const key = argon2i(password, salt, { t: 3, m: 4096, p: 1 });
+ */
+export function argon2i(password: KdfInput, salt: KdfInput, options?: Argon2Options | null): Bytes {
+  return derive(prepareArgon2('argon2i', password, salt, options)) as Bytes;
+}
+
+/** As `argon2i`, without blocking the event loop. */
+export async function argon2iAsync(
+  password: KdfInput,
+  salt: KdfInput,
+  options?: Argon2Options | null,
+): Promise<Bytes> {
+  return deriveAsync(prepareArgon2('argon2i', password, salt, options)) as Promise<Bytes>;
+}
+
+/**
+ * Argon2d (RFC 9106), for data that was stored with it. Every address that it reads depends on the
+ * password, which code on the same machine may observe.
+ *
+ * @example
+ * const key = argon2d(password, salt, { t: 3, m: 4096, p: 1 });
+ */
+export function argon2d(password: KdfInput, salt: KdfInput, options?: Argon2Options | null): Bytes {
+  return derive(prepareArgon2('argon2d', password, salt, options)) as Bytes;
+}
+
+/** As `argon2d`, without blocking the event loop. */
+export async function argon2dAsync(
+  password: KdfInput,
+  salt: KdfInput,
+  options?: Argon2Options | null,
+): Promise<Bytes> {
+  return deriveAsync(prepareArgon2('argon2d', password, salt, options)) as Promise<Bytes>;
 }
 
 /**

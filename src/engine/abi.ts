@@ -26,6 +26,15 @@ export const TAG_FIRST_AT = 48;
 export const STATE_LENGTH_AT = 56;
 export const STATUS_AT = 60;
 
+// The byte offsets in the request of a password KDF.
+export const REQUEST_ALGORITHM_AT = 0;
+export const REQUEST_LEVEL_AT = 4;
+export const REQUEST_THREADS_AT = 8;
+export const REQUEST_KEY_LENGTH_AT = 12;
+export const REQUEST_COSTS_AT = 16;
+export const REQUEST_INPUT_LENGTHS_AT = 32;
+export const REQUEST_INPUTS_AT = 48;
+
 // The statuses of a call that did not succeed.
 export const FORGED = 1;
 export const REFUSED = 2;
@@ -67,7 +76,6 @@ export const POLY1305 = 3;
 export const AES = 4;
 export const AEGIS = 5;
 export const HASH = 6;
-export const KDF = 7;
 
 // The option of `CTR`: which part of the block counts. It wraps within that part.
 /** All of it, big-endian. */
@@ -83,6 +91,13 @@ export const SHA224 = 1;
 export const SHA256 = 2;
 export const SHA384 = 3;
 export const SHA512 = 4;
+
+// The password KDFs, which take a request and not a frame.
+export const PBKDF2 = 0;
+export const SCRYPT = 1;
+export const ARGON2D = 2;
+export const ARGON2I = 3;
+export const ARGON2ID = 4;
 
 /** An algorithm's numbers, and what a call may ask of it. */
 export interface Definition {
@@ -119,6 +134,3 @@ export const AEGIS_128_MAC: Definition = { family: 5, id: 2, steps: 715, maxTag:
 export const AEGIS_256_MAC: Definition = { family: 5, id: 3, steps: 715, maxTag: 32 };
 export const DIGEST: Definition = { family: 6, id: 0, steps: 587, maxTag: 64 };
 export const HMAC: Definition = { family: 6, id: 1, steps: 715, maxTag: 64 };
-export const PBKDF2: Definition = { family: 7, id: 0, steps: 771, maxTag: 0 };
-export const SCRYPT: Definition = { family: 7, id: 1, steps: 771, maxTag: 0 };
-export const ARGON2ID: Definition = { family: 7, id: 2, steps: 771, maxTag: 0 };

@@ -24,7 +24,7 @@ pub mod salsa;
 pub mod aegis;
 #[cfg(any(feature = "aes", feature = "aegis"))]
 pub mod aes;
-#[cfg(any(feature = "hash", feature = "kdf"))]
+#[cfg(feature = "hash")]
 pub mod hash;
 #[cfg(feature = "kdf")]
 pub mod kdf;
@@ -32,7 +32,6 @@ pub mod kdf;
 #[cfg(test)]
 mod testing;
 
-use abi::family;
 use frame::{Call, Failure, Frame, Outcome};
 use memory::Data;
 
@@ -51,19 +50,17 @@ fn dispatch(call: &mut Call) -> Outcome {
     }
     match call.family {
         #[cfg(feature = "chacha")]
-        family::CHACHA => chacha::run(call),
+        abi::family::CHACHA => chacha::run(call),
         #[cfg(feature = "salsa")]
-        family::SALSA => salsa::run(call),
+        abi::family::SALSA => salsa::run(call),
         #[cfg(feature = "poly1305")]
-        family::POLY1305 => poly1305::run(call),
+        abi::family::POLY1305 => poly1305::run(call),
         #[cfg(feature = "aes")]
-        family::AES => aes::run(call),
+        abi::family::AES => aes::run(call),
         #[cfg(feature = "aegis")]
-        family::AEGIS => aegis::run(call),
+        abi::family::AEGIS => aegis::run(call),
         #[cfg(feature = "hash")]
-        family::HASH => hash::run(call),
-        #[cfg(feature = "kdf")]
-        family::KDF => kdf::run(call),
+        abi::family::HASH => hash::run(call),
         _ => Err(Failure::Refused),
     }
 }

@@ -2,7 +2,6 @@
 
 use core::alloc::{GlobalAlloc, Layout};
 use core::ptr::null_mut;
-use fleetcipher_core::kdf::reserve;
 
 #[global_allocator]
 static HEAP: Heap = Heap;
@@ -33,8 +32,8 @@ unsafe impl GlobalAlloc for Heap {
     }
 
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the caller's promise is passed on. A reserved block is from `alloc`, and unused.
-        reserve::claim(layout).unwrap_or_else(|| unsafe { self.alloc(layout) })
+        // SAFETY: the caller's promise is passed on.
+        unsafe { self.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
@@ -50,7 +49,7 @@ unsafe impl GlobalAlloc for Heap {
 }
 
 #[cfg(not(windows))]
-mod system {
+pub mod system {
     unsafe extern "C" {
         safe fn calloc(count: usize, size: usize) -> *mut core::ffi::c_void;
         #[link_name = "free"]
@@ -72,7 +71,7 @@ mod system {
 }
 
 #[cfg(windows)]
-mod system {
+pub mod system {
     use core::ffi::c_void;
 
     const HEAP_ZERO_MEMORY: u32 = 8;

@@ -4,6 +4,7 @@
 //!   is in the two `Uint8Array`s if they are given, and otherwise in the frame.
 //! - `load`, `start`, `unload` and `clear`, for calls on the host's thread pool: see [`jobs`].
 //! - `removeAtEnd` and `forgetAtEnd`, for the files of a Worker that is stopped: see [`temporary`].
+//! - `beginDerivation` and four more, for the password KDFs: see [`derivations`].
 //! - `level`, the highest `Level` of this processor, and `version`.
 //!
 //! No pointer into an ordinary buffer outlives a call, and any number of threads can load it.
@@ -14,10 +15,13 @@ extern crate alloc;
 
 mod arguments;
 mod batch;
+mod derivation;
+mod derivations;
 mod heap;
 mod job;
 mod jobs;
 mod napi;
+mod pages;
 mod runtime;
 mod slots;
 mod temporary;
@@ -41,6 +45,7 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
         export_function(env, exports, c"run", run, null_mut());
         jobs::export(env, exports);
         temporary::export(env, exports);
+        derivations::export(env, exports);
         napi_create_uint32(env, Cpu::detect(Level::Avx512 as u32).level() as u32, &mut level);
         napi_set_named_property(env, exports, c"level".as_ptr(), level);
         napi_create_string_utf8(env, VERSION.as_ptr().cast(), VERSION.len(), &mut version);

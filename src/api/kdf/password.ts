@@ -2,17 +2,13 @@
 
 import { EMPTY, isBytes } from '../../base/bytes.js';
 import { codedError, wrongType, wrongValue } from '../../base/errors.js';
-import { ARGON2ID, PBKDF2, SCRYPT } from '../../engine/kernels/kdf.js';
-import type { Derivation } from '../../engine/sync/derive.js';
-import {
-  type Controls,
-  portableArgon2id,
-  portablePbkdf2,
-  portableScrypt,
-} from '../../portable/kdf.js';
+import type { Derivation, KdfInputs } from '../../engine/backends/kdf/request.js';
+import { type Argon2Name, argon2Kdf, pbkdf2Kdf, scryptKdf } from '../../engine/kernels/kdf.js';
 import { checkBytes, checkCallback, checkChoice, checkInteger, checkSignal } from '../check.js';
+import { type ForeignOptions, warnOfForeignOptions } from '../foreign-options.js';
 import { checkHash } from '../hash/hash.js';
 import { utf8ToBytes } from '../noble/encoding.js';
+import { FOREIGN_TO_ARGON2, FOREIGN_TO_PBKDF2, FOREIGN_TO_SCRYPT } from './foreign-names.js';
 import type {
   Argon2Options,
   KdfOptions,
@@ -33,15 +29,14 @@ export function preparePbkdf2(
   salt: unknown,
   options: Pbkdf2Options,
 ): Derivation {
-  const { id, portable } = checkHash(hash);
-  const c = checkInteger(checkObject(options).c, 'c', 1, MAX_U32);
+  const found = checkHash(hash);
+  checkObject(options, 'pbkdf2', FOREIGN_TO_PBKDF2);
   return {
-    kernel: PBKDF2,
-    portable: portablePbkdf2(portable),
-    costs: [id, c],
-    controls: checkControls(options, 1),
+    kdf: pbkdf2Kdf(found, checkInteger(options.c, 'c', 1, MAX_U32)),
+    keyLength: checkKeyLength(options, 1),
+    onProgress: undefined,
     signal: checkSignal(options.signal),
-    inputs: copyInputs({ password, salt }),
+    inputs: copyInputs(password, salt),
   };
 }
 
@@ -50,74 +45,75 @@ export function prepareScrypt(
   salt: unknown,
   options: ScryptOptions,
 ): Derivation {
-  const N = checkInteger(checkObject(options).N, 'N', 2);
-  const logN = Math.round(Math.log2(N));
-  if (2 ** logN !== N) throw wrongValue('N', 'a power of 2', N);
+  checkObject(options, 'scrypt', FOREIGN_TO_SCRYPT);
+  const N = checkInteger(options.N, 'N', 2);
+  if (2 ** Math.round(Math.log2(N)) !== N) throw wrongValue('N', 'a power of 2', N);
   const [r, p] = [checkInteger(options.r, 'r', 1), checkInteger(options.p, 'p', 1)];
+  const keyLength = checkKeyLength(options, 1);
   // The default just admits N = 2^20, r = 8, p = 1.
-  const controls = checkMemory(options, 1, 128 * r * (N + p + 1), GIB + 2048);
+  const maxmem = checkMemory(options, keyLength, 128 * r * (N + p + 1), GIB + 2048);
   // B of RFC 7914 is a key that PBKDF2 derives.
   checkLimit('"r" and "p"', 128 * r * p, MOST_KEY_BYTES, 'the limit');
   return {
-    kernel: SCRYPT,
-    portable: portableScrypt,
-    costs: [logN, r, p],
-    controls,
+    kdf: scryptKdf({ N, r, p }, maxmem),
+    keyLength,
+    onProgress: checkCallback(options.onProgress, 'onProgress'),
     signal: checkSignal(options.signal),
-    inputs: copyInputs({ password, salt }),
+    inputs: copyInputs(password, salt),
   };
 }
 
-export function prepareArgon2id(
+export function prepareArgon2(
+  name: Argon2Name,
   password: unknown,
   salt: unknown,
   given: Argon2Options | null | undefined,
 ): Derivation {
-  const options = checkObject(given ?? {});
+  const options = given ?? {};
+  checkObject(options, name, FOREIGN_TO_ARGON2);
   const t = checkInteger(options.t ?? 3, 't', 1, MAX_U32);
   const p = checkInteger(options.p ?? 1, 'p', 1, 0xffffff);
   const m = checkInteger(options.m ?? GIB / 1024, 'm', 8 * p, MAX_U32);
   const version = checkChoice(options.version ?? 0x13, 'version', [0x10, 0x13]);
+  const keyLength = checkKeyLength(options, 4);
+  // RFC 9106, section 3.2, rounds the memory down to a multiple of 4p blocks.
+  checkMemory(options, keyLength, 1024 * (m - (m % (4 * p))), GIB);
+  const onProgress = checkCallback(options.onProgress, 'onProgress');
+  const signal = checkSignal(options.signal);
+  const [key, personalization] = [options.key ?? EMPTY, options.personalization ?? EMPTY];
   const saltBytes = typeof salt === 'string' ? utf8ToBytes(salt) : checkInput(salt, 'salt');
   if (saltBytes.length < 8) throw wrongValue('salt', 'at least 8 bytes', saltBytes.length);
-  const [key, personalization] = [options.key ?? EMPTY, options.personalization ?? EMPTY];
-  return {
-    kernel: ARGON2ID,
-    portable: portableArgon2id,
-    costs: [t, m, p, version],
-    // RFC 9106, section 3.2, rounds the memory down to a multiple of 4p blocks.
-    controls: checkMemory(options, 4, 1024 * (m - (m % (4 * p))), GIB),
-    signal: checkSignal(options.signal),
-    inputs: copyInputs({ password, salt, key, personalization }),
-  };
+  const inputs = copyInputs(password, saltBytes, key, personalization);
+  return { kdf: argon2Kdf({ name, t, m, p, version }), keyLength, onProgress, signal, inputs };
 }
 
 /** Options that @noble/hashes takes, and so may have other properties too. */
-function checkObject<Options>(options: Options): Options {
+function checkObject(options: unknown, owner: string, foreign: ForeignOptions): void {
   if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
     throw wrongType('options', 'an object of options', options);
   }
-  return options;
+  warnOfForeignOptions(owner, options, foreign);
+  checkInteger((options as KdfOptions).asyncTick ?? 0, 'asyncTick');
 }
 
-function checkControls({ dkLen, asyncTick }: KdfOptions, leastKeyBytes: number): Controls {
-  const length = checkInteger(dkLen ?? 32, 'dkLen', leastKeyBytes);
+function checkKeyLength({ dkLen }: KdfOptions, least: number): number {
+  const length = checkInteger(dkLen ?? 32, 'dkLen', least);
   checkLimit('"dkLen"', length, MOST_KEY_BYTES, 'the limit');
-  return { dkLen: length, asyncTick: checkInteger(asyncTick ?? 10, 'asyncTick') };
+  return length;
 }
 
+/** Returns the `maxmem` that holds. */
 function checkMemory(
   options: MemoryHardOptions,
-  leastKeyBytes: number,
+  keyLength: number,
   neededBytes: number,
   defaultMaxmem: number,
-): Controls {
-  const controls = checkControls(options, leastKeyBytes);
+): number {
   const maxmem = Math.min(checkInteger(options.maxmem ?? defaultMaxmem, 'maxmem'), MOST_MEMORY);
   const limitName = maxmem === MOST_MEMORY ? 'the limit' : '"maxmem"';
   checkLimit('the costs', neededBytes, maxmem, limitName);
-  checkLimit('"dkLen"', controls.dkLen, maxmem, limitName);
-  return { ...controls, maxmem, onProgress: checkCallback(options.onProgress, 'onProgress') };
+  checkLimit('"dkLen"', keyLength, maxmem, limitName);
+  return maxmem;
 }
 
 function checkLimit(what: string, bytes: number, limit: number, limitName: string): void {
@@ -132,9 +128,12 @@ function checkInput(value: unknown, name: string): Uint8Array {
   return checkBytes(value, name);
 }
 
+const INPUT_NAMES = ['password', 'salt', 'key', 'personalization'];
+
 /** Copies nothing until all have passed, so that a refusal leaves no copy of a password. */
-function copyInputs(inputs: Record<string, unknown>): Uint8Array[] {
-  return Object.entries(inputs)
-    .map(([name, value]) => (typeof value === 'string' ? value : checkInput(value, name)))
+function copyInputs(...given: unknown[]): KdfInputs {
+  const [password, salt, secret = EMPTY, associatedData = EMPTY] = given
+    .map((value, i) => (typeof value === 'string' ? value : checkInput(value, INPUT_NAMES[i])))
     .map((value) => (typeof value === 'string' ? utf8ToBytes(value) : new Uint8Array(value)));
+  return { password, salt, secret, associatedData };
 }

@@ -8,7 +8,7 @@ export type KdfInput = Uint8Array | string;
 export interface KdfOptions extends AsyncOptions {
   /** The bytes of key to derive. By default 32. */
   dkLen?: number | null;
-  /** The milliseconds of work between pauses, where an async call works in slices. By default 10. */
+  /** Taken for @noble/hashes' sake. Work on this thread pauses about every millisecond, whatever it is. */
   asyncTick?: number | null;
 }
 
@@ -20,7 +20,7 @@ export interface Pbkdf2Options extends KdfOptions {
 export interface MemoryHardOptions extends KdfOptions {
   /** The most bytes of memory that the costs may ask for. By default about 1 GiB. */
   maxmem?: number | null;
-  /** Told the fraction that is done. The addon and WebAssembly report only the end, 1. */
+  /** Told the fraction that is done, as it grows, and last of all 1. */
   onProgress?: ((fraction: number) => void) | null;
 }
 
@@ -29,7 +29,7 @@ export interface ScryptOptions extends MemoryHardOptions {
   N: number;
   /** The block size, usually 8. */
   r: number;
-  /** The number of passes, usually 1. */
+  /** The number of independent runs, usually 1. */
   p: number;
 }
 

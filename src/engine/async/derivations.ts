@@ -1,5 +1,5 @@
 import { hostDerivations } from '#executors';
-import type { Derivation } from '../sync/derive.js';
+import { type Derivation, wipeInputs } from '../backends/kdf/request.js';
 import { derivationInTurns } from './executors/this-thread/derivation.js';
 import { scheduler } from './scheduler.js';
 
@@ -10,6 +10,6 @@ export async function deriveAsync(derivation: Derivation): Promise<Uint8Array> {
   try {
     return await schedule(derivation, derivation.signal);
   } finally {
-    for (const input of derivation.inputs) input.fill(0);
+    wipeInputs(derivation);
   }
 }

@@ -21,14 +21,17 @@ export function skippedFor(family: Family): string[] {
 }
 
 function choose(family: Family): Backend {
+  family.skipped = [];
+  const loaders = { native: loadNative, wasm: family.wasm, js: () => JS_BACKEND };
+  return firstEngine(loaders, family.skipped);
+}
+
+/** Loads the engine that is forced, or else the first that will. Adds the reasons to `skipped`. */
+export function firstEngine<Engine>(
+  loaders: Record<EngineName, (() => Engine) | undefined>,
+  skipped: string[] = [],
+): Engine {
   const forced = IS_PURE ? undefined : setting('FLEETCIPHER_ENGINE');
-  const loaders: Record<EngineName, (() => Backend) | undefined> = {
-    native: loadNative,
-    wasm: family.wasm,
-    js: () => JS_BACKEND,
-  };
-  const skipped: string[] = [];
-  family.skipped = skipped;
   for (const [name, load] of Object.entries(loaders)) {
     let reason = load ? `FLEETCIPHER_ENGINE is ${forced}` : 'not in this build';
     try {

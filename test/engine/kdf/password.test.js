@@ -5,13 +5,9 @@ import { argon2id as nobleArgon2id } from '@noble/hashes/argon2.js';
 import { engine } from 'fleetcipher';
 import { sha256 } from 'fleetcipher/hash';
 import { argon2id, argon2idAsync, pbkdf2, pbkdf2Async, scrypt, scryptAsync } from 'fleetcipher/kdf';
-import { load } from '../../oracles/index.js';
 import { assertBytes, detachedBytes, hex, seeded, text, toHex } from '../../support/bytes.js';
 import { HASHES, hashNamed, turnsDuring } from '../../support/hashes.js';
 import { testVectors } from '../../support/vectors.js';
-
-const { default: sodium } = await load('libsodium-wrappers-sumo');
-await sodium.ready;
 
 const WRONG_TYPE = { code: 'ERR_INVALID_ARGUMENT', name: 'TypeError' };
 const WRONG_VALUE = { code: 'ERR_INVALID_ARGUMENT', name: 'RangeError' };
@@ -74,28 +70,6 @@ test('scrypt agrees with node:crypto', () => {
   }
 });
 
-test('Argon2id agrees with libsodium', () => {
-  for (let i = 0; i < 8; i++) {
-    const [t, m, dkLen] = [1 + random.below(3), 8 + random.below(600), 16 + random.below(100)];
-    const kind = sodium.crypto_pwhash_ALG_ARGON2ID13;
-    const expected = sodium.crypto_pwhash(dkLen, password, salt, t, 1024 * m, kind);
-    assertBytes(argon2id(password, salt, { t, m, dkLen }), expected, `t ${t}, m ${m}`);
-  }
-});
-
-test('Argon2id agrees with @noble/hashes on the options that libsodium lacks', () => {
-  for (const more of [
-    { p: 3, dkLen: 4 },
-    { version: 0x10 },
-    { key: 'pepper', personalization: 'application' },
-    { personalization: random.bytes(32) },
-    { personalization: random.bytes(33) },
-  ]) {
-    const options = { m: 50, ...more };
-    assertBytes(argon2id(password, salt, options), nobleArgon2id(password, salt, options));
-  }
-});
-
 const KDFS = {
   pbkdf2: {
     forms: [pbkdf2, pbkdf2Async].map((form) => form.bind(null, sha256)),
@@ -126,7 +100,7 @@ const KDFS = {
     forms: [argon2id, argon2idAsync],
     oracle: nobleArgon2id,
     cheap: { t: 1, m: 8 },
-    costly: { t: 1, m: 8192 },
+    costly: { t: 2, m: 8192 },
     wrong: [{ t: 0 }, { m: 7 }, { p: 2 }, { p: 0 }, { version: 0x12 }, { dkLen: 3 }],
     excessive: [{ m: 2 ** 20 + 4 }, { m: 2 ** 22, maxmem: 2 ** 40 }, { maxmem: 8191 }],
   },
@@ -208,7 +182,8 @@ for (const [name, { forms, oracle, cheap, costly, wrong, excessive }] of Object.
     test('reports progress up to 1, and passes on what the callback throws', async () => {
       for (const form of forms) {
         const seen = [];
-        await form(password, salt, { ...cheap, onProgress: (fraction) => seen.push(fraction) });
+        await form(password, salt, { ...costly, onProgress: (fraction) => seen.push(fraction) });
+        assert.ok(seen.length > 1 && seen.every((each, i) => each > (seen[i - 1] ?? 0)), `${seen}`);
         assert.equal(seen.at(-1), 1);
       }
       const error = new RangeError('from the callback');
@@ -217,6 +192,22 @@ for (const [name, { forms, oracle, cheap, costly, wrong, excessive }] of Object.
       };
       await refuses([password, salt, { ...cheap, onProgress }], error);
       await refuses([password, salt, { ...cheap, onProgress: 1 }], WRONG_TYPE);
+    });
+
+    test('the callback can abort the work, or derive another key', async () => {
+      const [reason, small] = [new Error('stop'), oracle(password, salt, cheap)];
+      for (const form of forms) {
+        const controller = new AbortController();
+        const options = {
+          ...costly,
+          signal: controller.signal,
+          onProgress: () => controller.abort(reason),
+        };
+        await assert.rejects(async () => form(password, salt, options), reason);
+      }
+      const onProgress = () => assertBytes(derive(password, salt, cheap), small);
+      const costs = { ...cheap, ...(name === 'scrypt' ? { N: 4096 } : { m: 2048 }) };
+      assertBytes(derive(password, salt, { ...costs, onProgress }), oracle(password, salt, costs));
     });
   });
 }
@@ -227,6 +218,14 @@ test('a run of short loops lets the event loop run too', async () => {
     () => scryptAsync(password, salt, { N: 64, r: 8, p: 100 }),
   ]) {
     assert.ok((await turnsDuring(start())) > IDLE_TURNS);
+  }
+});
+
+test('scrypt gives the same key when its runs are side by side, whatever memory it may use', async () => {
+  const costs = { N: 512, r: 4, p: 5 };
+  for (const maxmem of [128 * 4 * (512 + 6), undefined]) {
+    const key = await scryptAsync(password, salt, { ...costs, maxmem });
+    assertBytes(key, scryptSync(password, salt, 32, costs));
   }
 });
 

@@ -16,9 +16,7 @@ process.dlopen = (module, ...rest) => {
 const skip = engine().name !== 'native' && !process.env.CI && 'needs the addon';
 
 // From `src/engine/abi.ts`.
-const [FRAME_BYTES, NONCE_AT, STATE_AT, WINDOW_AT] = [70656, 128, 192, 4096];
-const [KEY, XOR] = [1, 256];
-const KDF = 7;
+const [FRAME_BYTES, STATE_AT, WINDOW_AT] = [70656, 192, 4096];
 
 const ARENA_BYTES = 6000;
 const UNTOUCHED = 0xa5;
@@ -139,30 +137,6 @@ async function makeCalls(subject, calls) {
   for (const arena of arenas) assert.ok(untouched.equals(arena), 'a write went outside the output');
 }
 
-/** Costs that are small, or else past the limit on memory: any others are a request to run long. */
-const small = fc.nat(6);
-const huge = fc.constantFrom(2 ** 26, 2 ** 31, 2 ** 32 - 1);
-const cost = mostly(small, huge);
-const derivation = fc.tuple(
-  fc.oneof(
-    fc.tuple(fc.constant(0), cost, small, cost, cost),
-    fc.tuple(fc.constant(1), cost, cost, cost, cost),
-    fc.tuple(fc.constant(2), small, mostly(fc.nat(64), huge), cost, word(0x13, 0x10)),
-  ),
-  fc.array(word(0, 8, 16, 33), { minLength: 4, maxLength: 4 }),
-  word(200),
-  word(1, 4, 32, 100),
-);
-
-function derive(subject, [[algorithm, ...costs], lengths, aadLength, keyLength]) {
-  const words = new Uint32Array(frame).fill(0);
-  words.set([KDF, algorithm, KEY | XOR, 0, 0, 32, 0, 0, 0, keyLength, 0, aadLength]);
-  words.set([...costs, ...lengths], NONCE_AT / 4);
-  words[15] = 99;
-  attempt(subject, 'run', [frame]);
-  assert.ok([0, 2, 3].includes(words[15]), 'the status is success, refusal or lack of memory');
-}
-
 testProperties(
   {
     'any arguments, in any order of calls, stay within their buffers': {
@@ -179,18 +153,6 @@ testProperties(
           const [, , output] = args;
           if (output?.length % 16 === 15)
             new Uint8Array(output.buffer)[output.byteOffset + output.length] = 0;
-        },
-      },
-    },
-    'any costs of a KDF end in a status': {
-      runs: 600,
-      property: (subject) => fc.property(derivation, (settings) => derive(subject, settings)),
-      subject: addon,
-      control: {
-        run(buffer) {
-          // Sizes its memory by a cost that it has not checked.
-          new Uint8Array(128 * new Uint32Array(buffer)[NONCE_AT / 4 + 1] ** 2);
-          addon.run(buffer);
         },
       },
     },

@@ -1,35 +1,16 @@
 // What the password KDFs do with memory, seen from a process of their own.
 
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
+import { pbkdf2Sync } from 'node:crypto';
 import { test } from 'node:test';
+import { run, skipWithout } from '../../support/kdf-process.js';
 
-const PRELUDE = `
-  import { engine } from 'fleetcipher';
-  import { sha512 } from 'fleetcipher/hash';
-  import * as kdf from 'fleetcipher/kdf';
-  const report = (value) => console.log(JSON.stringify(value));`;
-
-/** What `script` reports on `engine`, run through `launcher` if there is one. */
-function run(engine, script, launcher = []) {
-  const command = [...launcher, process.execPath, '--input-type=module', '-e', PRELUDE + script];
-  const { status, stdout, stderr } = spawnSync(command[0], command.slice(1), {
-    cwd: new URL('.', import.meta.url),
-    env: { ...process.env, FLEETCIPHER_ENGINE: engine },
-    encoding: 'utf8',
-  });
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
-
-/** Outside CI, an engine that was not built is passed over. */
-function skipWithout(engine) {
-  const loads = () => run(engine, 'try { report(!!engine()) } catch { report(false) }');
-  return !process.env.CI && !loads() && `no ${engine} engine`;
-}
+const REFUSAL = 'the engine could not get the memory that the call needs';
+const needsUlimit = process.platform !== 'linux' && 'needs ulimit -v';
+const within = (kib) => ['sh', '-c', `ulimit -v ${kib} && exec "$@"`, 'sh'];
 
 for (const engine of ['native', 'js']) {
-  const skip = (process.platform !== 'linux' && 'needs ulimit -v') || skipWithout(engine);
+  const skip = needsUlimit || skipWithout(engine);
   test(`${engine}: memory that the system refuses is an error, not an abort`, { skip }, () => {
     const script = `
       const maxmem = 2 ** 32;
@@ -44,11 +25,28 @@ for (const engine of ['native', 'js']) {
         kdf.scryptAsync('password', 'salt', { N: 16, r: 1, p: 1 }),
       ]);
       report(outcomes.map(({ reason, value }) => reason?.message ?? value.length));`;
-    const within3Gb = ['sh', '-c', 'ulimit -v 3000000 && exec "$@"', 'sh'];
-    const refusal = 'the engine could not get the memory that the call needs';
-    assert.deepEqual(run(engine, script, within3Gb), [...Array(5).fill(refusal), 32]);
+    const outcomes = run(engine, script, { launcher: within(3_000_000) });
+    assert.deepEqual(outcomes, [...Array(5).fill(REFUSAL), 32]);
   });
 }
+
+// V8 reserves 10 GiB of addresses for each WebAssembly memory.
+test('a module that compiles but gets no memory gives way to js', {
+  skip: needsUlimit || skipWithout('wasm'),
+}, () => {
+  const script = `
+    const args = [sha512, 'password', 'salt', { c: 3 }];
+    const outcomes = await Promise.allSettled([
+      (async () => kdf.pbkdf2(...args))(),
+      kdf.pbkdf2Async(...args),
+      (async () => kdf.argon2id('password', 'saltsalt', { m: 4_000_000, maxmem: 2 ** 32 }))(),
+    ]);
+    report(outcomes.map(({ reason, value }) => value ? [...value] : reason.code));`;
+  const settings = { launcher: within(4_000_000), flags: ['--no-addons'] };
+  const key = [...pbkdf2Sync('password', 'salt', 3, 32, 'sha512')];
+  assert.deepEqual(run(undefined, script, settings), [key, key, 'ERR_LIMIT']);
+  assert.deepEqual(run('wasm', script, settings), Array(3).fill('ERR_LIMIT'));
+});
 
 test('native: scrypt holds its memory once, and gives it back', {
   skip: skipWithout('native'),
@@ -86,9 +84,8 @@ test('wasm: each call has an instance of its own, and wipes it', {
   const instances = run('wasm', script);
   assert.equal(instances.length, 3);
   for (const [i, { grown, changed }] of instances.entries()) {
-    // A reservation that was not claimed would double this.
     if (i > 0) assert.ok(grown >= 1 && grown < 1.5, `grew by ${grown} MiB for 1 MiB of work`);
-    // The allocator has a few bytes of state. The shortest secret here has more.
+    // The module keeps the lengths of what it held. The shortest secret here has more bytes.
     assert.ok(changed < 4, `${changed} bytes changed`);
   }
 });

@@ -60,7 +60,6 @@ numbers! {
         AES = 4;
         AEGIS = 5;
         HASH = 6;
-        KDF = 7;
     }
 
     /// The option of `CTR`: which part of the block counts. It wraps within that part.
@@ -80,6 +79,15 @@ numbers! {
         SHA256 = 2;
         SHA384 = 3;
         SHA512 = 4;
+    }
+
+    /// The password KDFs, which take a request and not a frame.
+    mod kdf {
+        PBKDF2 = 0;
+        SCRYPT = 1;
+        ARGON2D = 2;
+        ARGON2I = 3;
+        ARGON2ID = 4;
     }
 }
 
@@ -165,10 +173,5 @@ algorithms! {
     HASH {
         DIGEST = 0, AUTHENTICATE | FINISH, 64;
         HMAC = 1, MAC, 64;
-    }
-    KDF {
-        PBKDF2 = 0, XOR, 0;
-        SCRYPT = 1, XOR, 0;
-        ARGON2ID = 2, XOR, 0;
     }
 }

@@ -1,5 +1,5 @@
 use super::step::*;
-use super::{ALGORITHMS, TAG, abilities, family};
+use super::{ALGORITHMS, TAG, abilities};
 use crate::cpu::Cpu;
 use crate::frame::{Failure, Header};
 use crate::testing::call;
@@ -28,7 +28,7 @@ fn attempt(family: u32, algorithm: u32, steps: u32, tag_bytes: usize) -> (u32, [
 
 #[test]
 fn a_step_does_its_work_or_is_refused() {
-    for &(name, family, id) in ALGORITHMS.iter().filter(|(_, family, _)| *family != family::KDF) {
+    for &(name, family, id) in ALGORITHMS {
         let abilities = abilities(family, id).unwrap();
         for step in [ABSORB, AUTHENTICATE, ENCRYPT, DECRYPT, FINISH, VERIFY, XOR, JOIN << 1] {
             let (status, data) = attempt(family, id, step, abilities.max_tag_bytes as usize);

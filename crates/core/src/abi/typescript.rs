@@ -4,6 +4,7 @@ use super::{ALGORITHMS, Abilities, GROUPS, abilities};
 use crate::cipher::MAX_TAG_BYTES;
 use crate::cpu::Level;
 use crate::frame::{Failure, Frame, Header, WINDOW_BYTES};
+use crate::kdf::Request;
 use core::mem::offset_of;
 
 type Comment = &'static [&'static str];
@@ -34,6 +35,15 @@ fn layout() -> String {
         data_length tag_length aad_length tag_first state_length status
     );
     let header = header.map(|(field, at)| (format!("{}_AT", field.to_uppercase()), at));
+    let request = [
+        ("REQUEST_ALGORITHM_AT", offset_of!(Request, algorithm)),
+        ("REQUEST_LEVEL_AT", offset_of!(Request, level)),
+        ("REQUEST_THREADS_AT", offset_of!(Request, threads)),
+        ("REQUEST_KEY_LENGTH_AT", offset_of!(Request, key_length)),
+        ("REQUEST_COSTS_AT", offset_of!(Request, costs)),
+        ("REQUEST_INPUT_LENGTHS_AT", offset_of!(Request, input_lengths)),
+        ("REQUEST_INPUTS_AT", size_of::<Request>()),
+    ];
     let failures = [
         ("FORGED", Failure::Forged as usize),
         ("REFUSED", Failure::Refused as usize),
@@ -46,6 +56,7 @@ fn layout() -> String {
             room.map(named),
         ),
         section("The byte offsets of the header's 32-bit fields.", header),
+        section("The byte offsets in the request of a password KDF.", request.map(named)),
         section("The statuses of a call that did not succeed.", failures.map(named)),
     ]
     .concat()

@@ -1,109 +1,89 @@
-//! PBKDF2 (RFC 8018), scrypt (RFC 7914) and Argon2id (RFC 9106), by RustCrypto's crates.
+//! The password KDFs: PBKDF2, scrypt and Argon2.
 //!
-//! A derivation is one call, and keeps no state. Its nonce holds the [`Settings`], its associated
-//! data the inputs, end to end, and the derived key takes the place of its data.
-//! `src/engine/sync/derive.ts` is the other side.
+//! They take long and may take much memory, so they do not go through a frame. A host turns a
+//! [`Request`] into a [`Plan`], finds the memory that the plan names, and advances a [`Derivation`]
+//! a little at a time, from one thread or several. Nothing here allocates or waits.
+//!
+//! Each KDF describes itself as a row of *stages*. A stage has *parts*, which can run side by side,
+//! and a part has *steps*, which run in order. All state lies in the working memory, so the work
+//! can pause after any step.
 
-// wasm-stack: 32768 bytes
+// wasm-stack: 16384 bytes
 
-pub mod reserve;
+mod argon2;
+mod cells;
+mod derivation;
+mod pbkdf2;
+mod request;
+mod scrypt;
 #[cfg(test)]
 mod tests;
 
-use crate::frame::{Call, Failure, Outcome, step};
-use argon2::{Algorithm, Argon2, AssociatedData, ParamsBuilder, Version};
-use bytemuck::{Pod, Zeroable};
-use pbkdf2::pbkdf2_hmac;
+pub use cells::Line;
+pub use derivation::{Budget, Derivation, Progress};
+pub use request::{Plan, Request};
 
-/// The most working memory that a call can have, whatever JavaScript allowed.
-const MAX_MEMORY_BYTES: u64 = 1 << 32;
+use crate::cpu::Cpu;
+use core::cell::Cell;
+use core::ops::Range;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Settings {
-    /// Each algorithm names its own.
-    costs: [u32; 4],
-    /// Of the password, the salt, and Argon2's secret and associated data.
-    lengths: [u32; 4],
+/// The most parts of a stage, and so the most threads that one derivation can use.
+pub const MOST_PARTS: usize = 16;
+
+/// Time, in the nanoseconds of a recent desktop processor. It is an estimate, which sizes the
+/// pieces of work for hosts that have no clock.
+type Cost = u64;
+
+/// What one part has to do in one stage.
+#[derive(Clone, Copy)]
+struct Task {
+    steps: u64,
+    step_cost: Cost,
 }
 
-type Inputs<'a> = [&'a [u8]; 4];
-
-pub fn run(call: &mut Call) -> Outcome {
-    let derive = match call.algorithm {
-        0 => pbkdf2,
-        1 => scrypt,
-        2 => argon2id,
-        _ => return Err(Failure::Refused),
-    };
-    let settings: Settings =
-        bytemuck::try_pod_read_unaligned(call.params.nonce).or(Err(Failure::Refused))?;
-    let inputs = split(call.aad, settings.lengths).ok_or(Failure::Refused)?;
-    if call.steps & step::XOR == 0 || call.data.is_empty() {
-        return Err(Failure::Refused);
+impl Task {
+    /// For a stage that has one part only.
+    fn unless_other(self, part: usize) -> Self {
+        if part == 0 { self } else { Self { steps: 0, ..self } }
     }
-
-    // The allocator wipes this when it is freed.
-    let mut key = reserve::block(call.data.len())?;
-    key.resize(call.data.len(), 0);
-    derive(settings.costs, inputs, &mut key)?;
-    for (offset, &byte) in key.iter().enumerate() {
-        call.data.write(offset, byte);
-    }
-    *call.state_length = 0;
-    Ok(())
 }
 
-fn split(mut bytes: &[u8], lengths: [u32; 4]) -> Option<Inputs<'_>> {
-    let mut inputs = Inputs::default();
-    for (input, length) in inputs.iter_mut().zip(lengths) {
-        *input = bytes.split_off(..length as usize)?;
-    }
-    Some(inputs)
+/// What the steps work with.
+struct Context<'a> {
+    cpu: Cpu,
+    password: &'a [Cell<u8>],
+    salt: &'a [Cell<u8>],
+    secret: &'a [Cell<u8>],
+    associated_data: &'a [Cell<u8>],
+    key: &'a [Cell<u8>],
+    work: &'a [Cell<Line>],
 }
 
-/// `hash` is a number from `crate::hash`.
-fn pbkdf2([hash, c, ..]: [u32; 4], [password, salt, ..]: Inputs, key: &mut [u8]) -> Outcome {
-    let derive = match hash {
-        _ if c == 0 => return Err(Failure::Refused),
-        0 => pbkdf2_hmac::<sha1::Sha1>,
-        1 => pbkdf2_hmac::<sha2::Sha224>,
-        2 => pbkdf2_hmac::<sha2::Sha256>,
-        3 => pbkdf2_hmac::<sha2::Sha384>,
-        4 => pbkdf2_hmac::<sha2::Sha512>,
-        _ => return Err(Failure::Refused),
-    };
-    derive(password, salt, c, key);
-    Ok(())
+/// In one stage, no part may touch memory that another part writes.
+trait Kdf {
+    /// The size of the working memory.
+    fn lines(&self) -> u64;
+    /// From 1 to [`MOST_PARTS`].
+    fn parts(&self) -> usize;
+    fn stages(&self) -> u64;
+    /// The cost of the main loop, against which progress is measured.
+    fn cost(&self) -> Cost;
+    fn task(&self, stage: u64, part: usize) -> Task;
+    fn run(&self, context: &Context, stage: u64, part: usize, steps: Range<u64>);
 }
 
-fn scrypt([log_n, r, p, _]: [u32; 4], [password, salt, ..]: Inputs, key: &mut [u8]) -> Outcome {
-    if !(1..32).contains(&log_n) || r == 0 || p == 0 {
-        return Err(Failure::Refused);
-    }
-    // V, B and T of RFC 7914, in blocks. The limit also keeps the crate's products in range.
-    let (block_bytes, blocks) = (128 * u64::from(r), [1 << log_n, u64::from(p), 1]);
-    check_memory(block_bytes.saturating_mul(blocks.iter().sum()))?;
-    let sizes = blocks.map(|count| usize::try_from(count * block_bytes).unwrap_or(usize::MAX));
-    let params = scrypt::Params::new(log_n as u8, r, p).or(Err(Failure::OutOfMemory))?;
-    reserve::with(sizes, || scrypt::scrypt(password, salt, &params, key))?.or(Err(Failure::Refused))
+/// The numbers below `count` that fall to `part`, when they are shared out evenly.
+fn share(count: usize, part: usize, parts: usize) -> Range<usize> {
+    let bound = |part: usize| (count as u64 * part as u64 / parts as u64) as usize;
+    bound(part)..bound(part + 1)
 }
 
-fn argon2id([t, m, p, version]: [u32; 4], inputs: Inputs, key: &mut [u8]) -> Outcome {
-    check_memory(1024 * u64::from(m))?;
-    let [password, salt, secret, data] = inputs;
-    let mut derive = || {
-        let data = AssociatedData::new(data)?;
-        let params = ParamsBuilder::new().t_cost(t).m_cost(m).p_cost(p).data(data).build()?;
-        Argon2::new_with_secret(secret, Algorithm::Argon2id, Version::try_from(version)?, params)?
-            .hash_password_into(password, salt, key)
-    };
-    derive().map_err(|error| match error {
-        argon2::Error::OutOfMemory => Failure::OutOfMemory,
-        _ => Failure::Refused,
+/// For a task that takes items in turn, with `each` steps for each: the items that `steps` reach,
+/// and which steps of their own.
+fn by_item(steps: Range<u64>, each: usize) -> impl Iterator<Item = (usize, Range<usize>)> {
+    let each = each as u64;
+    (steps.start / each..steps.end.div_ceil(each)).map(move |item| {
+        let own = |step: u64| step.saturating_sub(item * each).min(each) as usize;
+        (item as usize, own(steps.start)..own(steps.end))
     })
-}
-
-fn check_memory(bytes: u64) -> Outcome {
-    if bytes <= MAX_MEMORY_BYTES { Ok(()) } else { Err(Failure::OutOfMemory) }
 }

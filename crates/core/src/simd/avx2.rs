@@ -1,8 +1,8 @@
 //! 256-bit x86 vectors.
 
 use super::pin::pin_256;
-use super::sse::rotation;
-use super::{Longs, Words, intrinsics, token};
+use super::sse::{Sse, pair_rotation, rotation};
+use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::x86_64::*;
 
@@ -67,5 +67,38 @@ impl Longs for Avx2 {
             let [a, b] = blocks;
             [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
         }
+    }
+}
+
+impl Pairs for Avx2 {
+    type Vector = __m256i;
+
+    intrinsics! {
+        fn add(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi64(a, b) }
+        fn xor(self, a: __m256i, b: __m256i) -> __m256i { _mm256_xor_si256(a, b) }
+        fn multiply_low(self, a: [__m256i; 2], b: [__m256i; 2]) -> [__m256i; 2] {
+            [_mm256_mul_epu32(a[0], b[0]), _mm256_mul_epu32(a[1], b[1])]
+        }
+        fn rotate_right<const BITS: i32>(self, a: __m256i) -> __m256i {
+            match BITS {
+                32 => _mm256_shuffle_epi32::<0b10_11_00_01>(a),
+                63 => _mm256_or_si256(_mm256_add_epi64(a, a), _mm256_srli_epi64::<63>(a)),
+                _ => _mm256_shuffle_epi8(a, _mm256_broadcastsi128_si256(pair_rotation::<BITS>())),
+            }
+        }
+        fn straddle(self, a: __m256i, b: __m256i) -> __m256i { _mm256_alignr_epi8::<8>(b, a) }
+        fn transpose_pairs(self, rows: [__m256i; 4]) -> [__m256i; 4] {
+            let [ab0, cd0, ab1, cd1] = self.interleave_quads(rows);
+            [ab0, ab1, cd0, cd1]
+        }
+    }
+}
+
+impl Narrow for Avx2 {
+    type Quads = Sse;
+
+    #[inline(always)]
+    fn narrow(self) -> Sse {
+        Sse::IMPLIED
     }
 }

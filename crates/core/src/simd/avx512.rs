@@ -1,7 +1,8 @@
 //! 512-bit x86 vectors.
 
 use super::pin::pin_512;
-use super::{Longs, Words, intrinsics, token};
+use super::sse::Sse;
+use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::x86_64::*;
 
@@ -88,5 +89,29 @@ impl Longs for Avx512 {
             let [a, b] = blocks;
             [_mm512_unpacklo_epi64(a, b), _mm512_unpackhi_epi64(a, b)]
         }
+    }
+}
+
+impl Pairs for Avx512 {
+    type Vector = __m512i;
+
+    intrinsics! {
+        fn add(self, a: __m512i, b: __m512i) -> __m512i { _mm512_add_epi64(a, b) }
+        fn xor(self, a: __m512i, b: __m512i) -> __m512i { _mm512_xor_si512(a, b) }
+        fn multiply_low(self, a: [__m512i; 2], b: [__m512i; 2]) -> [__m512i; 2] {
+            [_mm512_mul_epu32(a[0], b[0]), _mm512_mul_epu32(a[1], b[1])]
+        }
+        fn rotate_right<const BITS: i32>(self, a: __m512i) -> __m512i { _mm512_ror_epi64::<BITS>(a) }
+        fn straddle(self, a: __m512i, b: __m512i) -> __m512i { _mm512_alignr_epi8::<8>(b, a) }
+        fn transpose_pairs(self, rows: [__m512i; 4]) -> [__m512i; 4] { self.interleave_quads(rows) }
+    }
+}
+
+impl Narrow for Avx512 {
+    type Quads = Sse;
+
+    #[inline(always)]
+    fn narrow(self) -> Sse {
+        Sse::IMPLIED
     }
 }

@@ -157,6 +157,54 @@ pub trait Longs: Token {
     fn unzip(self, blocks: [Self::Vector; 2]) -> [Self::Vector; 2];
 }
 
+/// Vectors of 64-bit integers, for Argon2. Two neighbouring integers are a pair.
+pub trait Pairs: Token {
+    type Vector: Pod;
+    const PAIRS: usize = size_of::<Self::Vector>() / 16;
+
+    fn add(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    fn xor(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// The full products of the low 32 bits of each lane, for two vectors at once.
+    fn multiply_low(self, a: [Self::Vector; 2], b: [Self::Vector; 2]) -> [Self::Vector; 2];
+    /// Rotates each integer right. `BITS` is 16, 24, 32 or 63.
+    fn rotate_right<const BITS: i32>(self, a: Self::Vector) -> Self::Vector;
+    /// In each pair, the second integer of `a` and then the first of `b`.
+    fn straddle(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+
+    /// Transposes the square matrix of pairs that each `PAIRS` neighbouring vectors make.
+    #[inline(always)]
+    fn transpose_pairs(self, rows: [Self::Vector; 4]) -> [Self::Vector; 4] {
+        const { assert!(Self::PAIRS == 1) };
+        rows
+    }
+}
+
+/// For scrypt, which is one chain of dependent steps on four words. Wider vectors are no use to it,
+/// but their instruction set is: AVX-512 rotates a quad in one instruction.
+pub trait Narrow: Token {
+    /// A token whose vector is one quad.
+    type Quads: Words;
+
+    fn narrow(self) -> Self::Quads;
+}
+
+/// Starts to bring the cache line at `address` near. It need not be valid.
+#[inline(always)]
+#[allow(unused_variables)]
+pub fn prefetch(address: *const u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 processor has the instruction, and it cannot fault.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast())
+    };
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: every 64-bit Arm processor has the instruction, and it cannot fault.
+    unsafe {
+        core::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags))
+    };
+}
+
 /// Evaluates `$work` with `$isa` bound to the widest token that `$cpu` has, compiled for it.
 macro_rules! with_widest {
     ($cpu:expr, |$isa:ident| $work:expr) => {{

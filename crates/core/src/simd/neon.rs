@@ -1,6 +1,6 @@
 //! 128-bit Arm vectors.
 
-use super::{Longs, Words, intrinsics, token};
+use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use bytemuck::cast;
 use core::arch::aarch64::*;
@@ -53,5 +53,38 @@ impl Longs for Neon {
         fn unzip(self, blocks: [uint64x2_t; 2]) -> [uint64x2_t; 2] {
             [vzip1q_u64(blocks[0], blocks[1]), vzip2q_u64(blocks[0], blocks[1])]
         }
+    }
+}
+
+impl Pairs for Neon {
+    type Vector = uint64x2_t;
+
+    intrinsics! {
+        fn add(self, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vaddq_u64(a, b) }
+        fn xor(self, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { veorq_u64(a, b) }
+        fn multiply_low(self, a: [uint64x2_t; 2], b: [uint64x2_t; 2]) -> [uint64x2_t; 2] {
+            let (a, b) = (vuzp1q_u32(cast(a[0]), cast(a[1])), vuzp1q_u32(cast(b[0]), cast(b[1])));
+            [vmull_u32(vget_low_u32(a), vget_low_u32(b)), vmull_high_u32(a, b)]
+        }
+        fn rotate_right<const BITS: i32>(self, a: uint64x2_t) -> uint64x2_t {
+            const BY_16: [u8; 16] = [2, 3, 4, 5, 6, 7, 0, 1, 10, 11, 12, 13, 14, 15, 8, 9];
+            const BY_24: [u8; 16] = [3, 4, 5, 6, 7, 0, 1, 2, 11, 12, 13, 14, 15, 8, 9, 10];
+            match BITS {
+                16 => cast(vqtbl1q_u8(cast(a), cast(BY_16))),
+                24 => cast(vqtbl1q_u8(cast(a), cast(BY_24))),
+                32 => cast(vrev64q_u32(cast(a))),
+                _ => vsriq_n_u64::<63>(vaddq_u64(a, a), a),
+            }
+        }
+        fn straddle(self, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vextq_u64::<1>(a, b) }
+    }
+}
+
+impl Narrow for Neon {
+    type Quads = Self;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
     }
 }

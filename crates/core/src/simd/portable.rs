@@ -1,6 +1,6 @@
 //! Plain Rust, for any processor.
 
-use super::{Longs, Token, Words};
+use super::{Longs, Narrow, Pairs, Token, Words};
 use crate::cpu::Cpu;
 use core::array::from_fn;
 
@@ -90,5 +90,41 @@ impl Longs for Portable {
     #[inline(always)]
     fn unzip(self, blocks: [u64; 2]) -> [u64; 2] {
         blocks
+    }
+}
+
+type Pair = [u64; 2];
+
+impl Pairs for Portable {
+    type Vector = Pair;
+
+    #[inline(always)]
+    fn add(self, a: Pair, b: Pair) -> Pair {
+        from_fn(|i| a[i].wrapping_add(b[i]))
+    }
+    #[inline(always)]
+    fn xor(self, a: Pair, b: Pair) -> Pair {
+        from_fn(|i| a[i] ^ b[i])
+    }
+    #[inline(always)]
+    fn multiply_low(self, a: [Pair; 2], b: [Pair; 2]) -> [Pair; 2] {
+        from_fn(|i| from_fn(|j| (a[i][j] & 0xffff_ffff) * (b[i][j] & 0xffff_ffff)))
+    }
+    #[inline(always)]
+    fn rotate_right<const BITS: i32>(self, a: Pair) -> Pair {
+        from_fn(|i| a[i].rotate_right(BITS as u32))
+    }
+    #[inline(always)]
+    fn straddle(self, a: Pair, b: Pair) -> Pair {
+        [a[1], b[0]]
+    }
+}
+
+impl Narrow for Portable {
+    type Quads = Self;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
     }
 }

@@ -1,6 +1,6 @@
 //! 128-bit WebAssembly vectors.
 
-use super::{Longs, Words, intrinsics, token};
+use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::wasm32::*;
 
@@ -53,5 +53,35 @@ impl Longs for Simd128 {
             let [a, b] = blocks;
             [u64x2_shuffle::<0, 2>(a, b), u64x2_shuffle::<1, 3>(a, b)]
         }
+    }
+}
+
+impl Pairs for Simd128 {
+    type Vector = v128;
+
+    intrinsics! {
+        fn add(self, a: v128, b: v128) -> v128 { u64x2_add(a, b) }
+        fn xor(self, a: v128, b: v128) -> v128 { v128_xor(a, b) }
+        fn multiply_low(self, a: [v128; 2], b: [v128; 2]) -> [v128; 2] {
+            let lows = u32x4_shuffle::<0, 2, 4, 6>;
+            let (a, b) = (lows(a[0], a[1]), lows(b[0], b[1]));
+            [u64x2_extmul_low_u32x4(a, b), u64x2_extmul_high_u32x4(a, b)]
+        }
+        fn rotate_right<const BITS: i32>(self, a: v128) -> v128 {
+            match BITS {
+                32 => u32x4_shuffle::<1, 0, 3, 2>(a, a),
+                _ => v128_or(u64x2_shr(a, BITS as u32), u64x2_shl(a, 64 - BITS as u32)),
+            }
+        }
+        fn straddle(self, a: v128, b: v128) -> v128 { u64x2_shuffle::<1, 2>(a, b) }
+    }
+}
+
+impl Narrow for Simd128 {
+    type Quads = Self;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
     }
 }

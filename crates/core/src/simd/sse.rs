@@ -1,17 +1,31 @@
 //! 128-bit x86 vectors.
 
-use super::{Longs, Words, intrinsics, token};
+use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::{asm, x86_64::*};
 
 token!(Sse, feature::SSSE3, "ssse3");
 
+impl Sse {
+    /// For the wider tokens: no processor has AVX2 or AVX-512 without SSSE3.
+    pub(super) const IMPLIED: Self = Self(());
+}
+
 /// The byte shuffle that rotates every word of a quad left by `BITS`, a multiple of 8.
-///
-/// Its value is hidden from the optimiser, which would replace each such shuffle by two others.
 #[inline(always)]
 pub(super) fn rotation<const BITS: i32>() -> __m128i {
-    let source = |i: usize| (i & !3 | (i + 4 - BITS as usize / 8) & 3) as u8;
+    hidden_shuffle(|i| (i & !3 | (i + 4 - BITS as usize / 8) & 3) as u8)
+}
+
+/// The byte shuffle that rotates both integers of a pair right by `BITS`, a multiple of 8.
+#[inline(always)]
+pub(super) fn pair_rotation<const BITS: i32>() -> __m128i {
+    hidden_shuffle(|i| (i & !7 | (i + BITS as usize / 8) & 7) as u8)
+}
+
+/// Its value is hidden from the optimiser, which would replace each such shuffle by two others.
+#[inline(always)]
+fn hidden_shuffle(source: impl Fn(usize) -> u8) -> __m128i {
     let mut shuffle: __m128i = bytemuck::cast(core::array::from_fn::<u8, 16, _>(source));
     // SAFETY: this is no instruction at all, on a register that every x86-64 processor has.
     unsafe {
@@ -69,5 +83,34 @@ impl Longs for Sse {
         fn unzip(self, blocks: [__m128i; 2]) -> [__m128i; 2] {
             [_mm_unpacklo_epi64(blocks[0], blocks[1]), _mm_unpackhi_epi64(blocks[0], blocks[1])]
         }
+    }
+}
+
+impl Pairs for Sse {
+    type Vector = __m128i;
+
+    intrinsics! {
+        fn add(self, a: __m128i, b: __m128i) -> __m128i { _mm_add_epi64(a, b) }
+        fn xor(self, a: __m128i, b: __m128i) -> __m128i { _mm_xor_si128(a, b) }
+        fn multiply_low(self, a: [__m128i; 2], b: [__m128i; 2]) -> [__m128i; 2] {
+            [_mm_mul_epu32(a[0], b[0]), _mm_mul_epu32(a[1], b[1])]
+        }
+        fn rotate_right<const BITS: i32>(self, a: __m128i) -> __m128i {
+            match BITS {
+                32 => _mm_shuffle_epi32::<0b10_11_00_01>(a),
+                63 => _mm_or_si128(_mm_add_epi64(a, a), _mm_srli_epi64::<63>(a)),
+                _ => _mm_shuffle_epi8(a, pair_rotation::<BITS>()),
+            }
+        }
+        fn straddle(self, a: __m128i, b: __m128i) -> __m128i { _mm_alignr_epi8::<8>(b, a) }
+    }
+}
+
+impl Narrow for Sse {
+    type Quads = Self;
+
+    #[inline(always)]
+    fn narrow(self) -> Self {
+        self
     }
 }

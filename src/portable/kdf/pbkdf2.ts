@@ -1,0 +1,43 @@
+// PBKDF2 with HMAC (RFC 8018, section 5.2).
+
+import { hmac } from '@noble/hashes/hmac.js';
+import type { PortableHash } from '../hash.js';
+import type { KdfInputs, Steps } from './steps.js';
+
+const ITERATIONS_PER_STEP = 64;
+
+export interface Pbkdf2Costs {
+  readonly hash: PortableHash;
+  readonly c: number;
+}
+
+export function* pbkdf2(
+  { hash, c }: Pbkdf2Costs,
+  { password, salt }: Pick<KdfInputs, 'password' | 'salt'>,
+  key: Uint8Array,
+): Steps {
+  const keyed = hmac.create(hash, password);
+  const salted = keyed.clone().update(salt);
+  // Copying into one object spares making two hashes for each iteration.
+  const prf = keyed.clone();
+  const u = new Uint8Array(hash.outputLen);
+  const index = new Uint8Array(4);
+  const indexView = new DataView(index.buffer);
+  const blocks = Math.ceil(key.length / u.length);
+  let done = 0;
+  try {
+    for (let i = 0; i < blocks; i++) {
+      const t = key.subarray(i * u.length, (i + 1) * u.length).fill(0);
+      indexView.setUint32(0, i + 1);
+      for (let j = 0; j < c; j++) {
+        if (j === 0) salted._cloneInto(prf).update(index).digestInto(u);
+        else keyed._cloneInto(prf).update(u).digestInto(u);
+        for (let k = 0; k < t.length; k++) t[k] ^= u[k];
+        if (++done % ITERATIONS_PER_STEP === 0) yield done / (blocks * c);
+      }
+    }
+  } finally {
+    for (const state of [keyed, salted, prf]) state.destroy();
+    u.fill(0);
+  }
+}
