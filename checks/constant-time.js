@@ -43,7 +43,10 @@ await Promise.all(
 
     const controls = sections.get('control') ?? [];
     const caught = controls.filter((line) => !line.startsWith('0 '));
-    report(caught.length === 3, `${target}, controls caught: ${caught.join(', ')}`);
+    report(
+      controls.length >= 3 && caught.length === controls.length,
+      `${target}, controls caught: ${caught.join(', ')}`,
+    );
   }),
 );
 conclude();

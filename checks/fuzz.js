@@ -17,9 +17,9 @@ import { conclude, report } from './support/report.js';
 import { buildFolder, checksFolder } from './support/runner.js';
 
 /** The libFuzzer targets, with the runs that `--short` gives each. @type {Record<string, number>} */
-const RUST_TARGETS = { compare: 4000, frames: 40000 };
+const RUST_TARGETS = { compare: 4000, frames: 40000, requests: 400 };
 /** These are also tests, and as such get their short run. */
-const PROPERTIES = ['addon', 'parsers'];
+const PROPERTIES = ['addon', 'derivations', 'parsers'];
 
 const { values: options } = parseArgs({
   options: {

@@ -74,7 +74,7 @@ function exercise({ name, keyLength, nonceLength, isAuthenticated, create }, sec
 }
 
 process.env.FLEETCIPHER_ENGINE = 'wasm';
-const { CIPHERS } = await import('./support/ciphers.js');
+const { CIPHERS, library } = await import('./support/ciphers.js');
 
 for (const entry of CIPHERS) {
   const differing = LENGTHS.map((length) => length - (length % entry.unit)).filter(
@@ -82,6 +82,19 @@ for (const entry of CIPHERS) {
   );
   const fault = differing.length > 0 ? `: traces differ at ${differing.join(', ')} bytes` : '';
   report(differing.length === 0, `wasm trace, ${entry.name}${fault}`);
+}
+
+// The other password KDFs read at secret addresses by design, which makes one of them a control.
+const [kdf, { sha512 }] = await Promise.all(['kdf', 'hash'].map(library));
+/** @type {[name: string, isConstantTime: boolean, derive: (password: Uint8Array) => void][]} */
+const derivations = [
+  ['pbkdf2', true, (password) => kdf.pbkdf2(sha512, password, 'salt', { c: 3, dkLen: 70 })],
+  ['argon2i', true, (password) => kdf.argon2i(password, 'saltsalt', { t: 2, m: 32, p: 2 })],
+  ['control: argon2d is found', false, (password) => kdf.argon2d(password, 'saltsalt', { m: 32 })],
+];
+for (const [name, isConstantTime, derive] of derivations) {
+  const isRight = [20, 200].every((length) => isUniform(length, derive) === isConstantTime);
+  report(isRight, `wasm trace, ${name}`);
 }
 
 for (const [name, body] of Object.entries(CONTROLS)) {

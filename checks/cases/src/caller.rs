@@ -183,7 +183,7 @@ impl<'a> Caller<'a> {
 }
 
 /// Each step is one to one, so a single wrong word always changes the result.
-fn mix(digest: u64, bytes: &[u8]) -> u64 {
+pub(crate) fn mix(digest: u64, bytes: &[u8]) -> u64 {
     let step = |digest: u64, word| u64::rotate_left(digest ^ word, 29).wrapping_mul(0x9e37_79b9);
     let (words, rest) = bytes.as_chunks();
     let digest = words.iter().map(|word| u64::from_le_bytes(*word)).fold(digest, step);

@@ -6,11 +6,13 @@
 mod algorithms;
 mod caller;
 mod choices;
+mod kdf;
 mod message;
 mod target;
 
 pub use algorithms::{ALGORITHMS, Algorithm};
 pub use caller::{Caller, Engine, Route};
 pub use choices::Choices;
+pub use kdf::{KDFS, Kdf, KdfCase};
 pub use message::{Filler, MAX_DATA_BYTES, Message};
 pub use target::Target;

@@ -1,7 +1,6 @@
 //! No frame and no state makes the core panic, run long, write outside its data or keep a key.
 //!
 //! Random headers are nearly all refused at once, so this starts from a valid call and spoils it.
-//! The KDFs depend on the addon's allocator, so `test/host/fuzz/addon.test.js` has them instead.
 
 #![no_main]
 

@@ -15,6 +15,11 @@ pub fn reference(plan: &Plan) {
     };
     println!("# core");
     own_kernels(plan).for_each(&mut print);
+    for kdf in plan.kdfs() {
+        for case in plan.derivations(kdf) {
+            println!("{:016x} {}: {case}", case.plain().digest(Target::PORTABLE), kdf.name);
+        }
+    }
     println!("# control");
     print(&ALGORITHMS[0]);
 }
@@ -28,6 +33,9 @@ pub fn by_target(plan: &Plan, target: Target) {
     let mut caller = Caller::new(&fleetcipher_core::run);
     println!("# core");
     own_kernels(plan).for_each(|algorithm| print(&mut caller, algorithm));
+    for case in plan.kdfs().flat_map(|kdf| plan.derivations(kdf)) {
+        println!("{:016x}", case.digest(target));
+    }
     println!("# control");
     print(&mut Caller::new(&lose_last_byte), &ALGORITHMS[0]);
 }

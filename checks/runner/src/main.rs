@@ -16,7 +16,9 @@ mod digests;
 mod secrets;
 mod system;
 
-use fleetcipher_cases::{ALGORITHMS, Algorithm, Choices, Filler, Message, Route, Target};
+use fleetcipher_cases::{
+    ALGORITHMS, Algorithm, Choices, Filler, KDFS, Kdf, KdfCase, Message, Route, Target,
+};
 use system::println;
 
 fn main(mut arguments: impl Iterator<Item = &'static str>) {
@@ -47,6 +49,16 @@ struct Plan {
 impl Plan {
     fn algorithms(&self) -> impl Iterator<Item = &'static Algorithm> {
         ALGORITHMS.iter().filter(|algorithm| algorithm.name.contains(self.filter))
+    }
+
+    fn kdfs(&self) -> impl Iterator<Item = &'static Kdf> {
+        KDFS.iter().filter(|kdf| kdf.name.contains(self.filter))
+    }
+
+    /// A derivation takes as long as many messages, so there are fewer.
+    fn derivations(&self, kdf: &Kdf) -> impl Iterator<Item = KdfCase<'_>> {
+        let mut choices = Choices::seeded(kdf.algorithm.into());
+        (0..self.count.div_ceil(25)).map(move |_| KdfCase::draw(kdf, &self.filler, &mut choices))
     }
 
     /// Half have each length from 0 upward, and half have lengths that are drawn.

@@ -4,8 +4,9 @@
 use crate::{Plan, println};
 use core::cell::Cell;
 use core::hint::black_box;
-use fleetcipher_cases::{Caller, Engine, Message, Route, Target};
+use fleetcipher_cases::{Caller, Engine, KDFS, KdfCase, Message, Route, Target};
 use fleetcipher_core::frame::{Frame, step};
+use fleetcipher_core::kdf::Budget;
 use fleetcipher_core::memory::Data;
 
 /// The families of ChaCha and Salsa. Elsewhere the nonce's field can hold a secret: the chaining
@@ -20,6 +21,15 @@ pub fn run(plan: &Plan, target: Target) {
         let leaks = count_leaks(&fleetcipher_core::run, target, plan.messages(algorithm));
         println!("{leaks} {}", algorithm.name);
     }
+    for kdf in plan.kdfs() {
+        let leaks = plan.derivations(kdf).map(|mut case| {
+            let (costs, microseconds) =
+                kdf.independent_start.unwrap_or((case.request.costs, u32::MAX));
+            case.request.costs = costs;
+            count_kdf_leaks(case, target, microseconds)
+        });
+        println!("{} {}", leaks.sum::<usize>(), kdf.name);
+    }
     println!("# control");
     let aead = &fleetcipher_cases::ALGORITHMS[1];
     let controls: [(Engine, _); 3] = [
@@ -30,6 +40,25 @@ pub fn run(plan: &Plan, target: Target) {
     for (engine, name) in controls {
         println!("{} {name}", count_leaks(engine, target, plan.messages(aead).take(8)));
     }
+    // A little further on, these must be caught. So the runs above came close to that point.
+    for kdf in KDFS {
+        let Some((costs, microseconds)) = kdf.independent_start else { continue };
+        let mut case = plan.derivations(kdf).next().expect("a count above 0");
+        case.request.costs = costs;
+        let leaks = count_kdf_leaks(case, target, microseconds + 2);
+        println!("{leaks} the secret addresses of {}", kdf.name);
+    }
+}
+
+/// In the first `microseconds` of work.
+fn count_kdf_leaks(case: KdfCase, target: Target, microseconds: u32) -> usize {
+    let before = request(COUNT_ERRORS, 0, 0);
+    declare(UNDEFINED, case.inputs);
+    black_box(case.begin(target, |derivation| {
+        derivation.advance(&mut Budget::new(microseconds));
+    }));
+    declare(DEFINED, case.inputs);
+    request(COUNT_ERRORS, 0, 0) - before
 }
 
 fn count_leaks<'a>(
