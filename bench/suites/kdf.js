@@ -1,34 +1,40 @@
-// Key derivation. The js engine's password KDFs are @noble/hashes' own, so they have no rows.
+// Key derivation.
 
-import { hkdfSync, pbkdf2Sync, scryptSync } from 'node:crypto';
+import { hkdfSync, scrypt as nodeScrypt, pbkdf2Sync, scryptSync } from 'node:crypto';
+import { promisify } from 'node:util';
 import { argon2id as nobleArgon2id } from '@noble/hashes/argon2.js';
 import { hkdf as nobleHkdf } from '@noble/hashes/hkdf.js';
 import { pbkdf2 as noblePbkdf2 } from '@noble/hashes/pbkdf2.js';
 import { scrypt as nobleScrypt } from '@noble/hashes/scrypt.js';
 import { sha256 as nobleSha256 } from '@noble/hashes/sha2.js';
 import { sha256 } from 'fleetcipher/hash';
-import { argon2id, hkdf, pbkdf2, scrypt } from 'fleetcipher/kdf';
+import { argon2id, argon2idAsync, hkdf, pbkdf2, scrypt, scryptAsync } from 'fleetcipher/kdf';
 import { load } from '../peers/index.js';
 import { KiB, MiB, random } from '../workload.js';
 
 const { default: sodiumNative } = await load('sodium-native');
 const { default: sodium } = await load('libsodium-wrappers-sumo');
 await sodium.ready;
+const { default: npmArgon2 } = await load('argon2');
+const hashWasm = await load('hash-wasm');
 
-const password = random(16);
+const [password, salt, longSalt] = [random(16), random(16), random(32)];
+
+/** @typedef {import('../measure.js').Race} Race */
 
 /**
  * A row reports the time of one derivation, so its `bytes` are those of the key.
  *
  * @param {string} name @param {() => unknown} run
- * @param {Record<string, (() => unknown) | false>} peers
- * @returns {import('../measure.js').Race}
+ * @param {(import('../measure.js').Peer | false)[]} peers
+ * @returns {Race}
  */
 const race = (name, run, peers) => ({
   name,
   bytes: 32,
   run,
-  peers: Object.entries(peers).flatMap(([name, run]) => (run ? [{ name, run }] : [])),
+  isAsync: name.includes('Async'),
+  peers: peers.filter((peer) => peer !== false),
 });
 
 /** @param {string} name one of sodium-native's password hashes @param {...unknown} rest */
@@ -38,41 +44,114 @@ function viaSodiumNative(name, ...rest) {
   return key;
 }
 
+/** @param {string} name @param {object} costs @returns {import('../measure.js').Peer} */
+const viaHashWasm = (name, costs) => ({
+  name: 'hash-wasm',
+  isAsync: true,
+  floor: 1.2,
+  goal: 1.6,
+  run: () => hashWasm[name]({ password, salt, hashLength: 32, outputType: 'binary', ...costs }),
+});
+
+/** @param {string} engine @returns {Generator<Race>} */
+function* scryptRaces(engine) {
+  const isNative = engine === 'native';
+  // libsodium chooses these costs for the limits that it is given here.
+  const costs = { N: 2 ** 14, r: 8, p: 1 };
+  const name = 'crypto_pwhash_scryptsalsa208sha256';
+  const settings = [longSalt, 2 ** 19, 16 * MiB];
+  yield race('scrypt, N = 2^14, r = 8', () => scrypt(password, longSalt, costs), [
+    { name: 'noble', run: () => nobleScrypt(password, longSalt, costs) },
+    isNative && { name: 'node:crypto', run: () => scryptSync(password, longSalt, 32, costs) },
+    isNative && {
+      name: 'sodium-native',
+      floor: 1.1,
+      goal: 1.5,
+      run: () => viaSodiumNative(name, ...settings),
+    },
+    engine === 'wasm' && {
+      name: 'libsodium.js',
+      run: () => sodium[name](32, password, ...settings),
+    },
+  ]);
+
+  if (engine === 'wasm') {
+    yield race('scrypt with 64 MiB', () => scrypt(password, salt, { N: 2 ** 16, r: 8, p: 1 }), [
+      viaHashWasm('scrypt', { costFactor: 2 ** 16, blockSize: 8, parallelism: 1 }),
+    ]);
+  }
+  if (isNative) {
+    const wide = { ...costs, p: 4 };
+    /** @type {(...args: any[]) => Promise<unknown>} */
+    const peer = promisify(nodeScrypt);
+    yield race('scryptAsync, N = 2^14, r = 8, p = 4', () => scryptAsync(password, salt, wide), [
+      { name: 'node:crypto', isAsync: true, run: () => peer(password, salt, 32, wide) },
+    ]);
+  }
+}
+
+/** @param {string} engine @returns {Generator<Race>} */
+function* argon2Races(engine) {
+  const isNative = engine === 'native';
+  const [t, m] = [2, (engine === 'js' ? 8 : 64) * KiB];
+  const name = `with ${m / KiB} MiB, t = 2`;
+  const run = () => argon2id(password, salt, { t, m });
+  const settings = [salt, t, m * KiB, sodium.crypto_pwhash_ALG_ARGON2ID13];
+  yield race(`argon2id ${name}`, run, [
+    engine === 'js' && { name: 'noble', run: () => nobleArgon2id(password, salt, { t, m }) },
+    isNative && {
+      name: 'sodium-native',
+      floor: 1.1,
+      goal: 1.5,
+      run: () => viaSodiumNative('crypto_pwhash', ...settings),
+    },
+    engine === 'wasm' && viaHashWasm('argon2id', { iterations: t, memorySize: m, parallelism: 1 }),
+    engine === 'wasm' && {
+      name: 'libsodium.js',
+      run: () => sodium.crypto_pwhash(32, password, ...settings),
+    },
+  ]);
+
+  if (isNative) {
+    const options = {
+      salt: Buffer.from(salt),
+      raw: true,
+      timeCost: 3,
+      memoryCost: m,
+      parallelism: 4,
+    };
+    const peer = () => npmArgon2.hash(Buffer.from(password), options);
+    yield race(
+      'argon2idAsync with 64 MiB, t = 3, p = 4',
+      () => argon2idAsync(password, salt, { t: 3, m, p: 4 }),
+      [{ name: 'argon2', isAsync: true, floor: 1.1, goal: 1.8, run: peer }],
+    );
+  } else {
+    yield race(`argon2idAsync ${name}`, () => argon2idAsync(password, salt, { t, m }), [
+      { name: 'our synchronous call', run },
+    ]);
+  }
+}
+
 /** @type {import('../worker.js').Suite} */
 export default async function* ({ engine, isCapped }) {
   if (isCapped) return;
   const isNative = engine === 'native';
-  const [salt, longSalt] = [random(16), random(32)];
 
-  yield race('hkdf-sha256, 32 B', () => hkdf(sha256, password, salt, longSalt, 32), {
-    noble: () => nobleHkdf(nobleSha256, password, salt, longSalt, 32),
-    'node:crypto':
-      isNative && (() => new Uint8Array(hkdfSync('sha256', password, salt, longSalt, 32))),
-  });
-  if (engine === 'js') return;
+  yield race('hkdf-sha256, 32 B', () => hkdf(sha256, password, salt, longSalt, 32), [
+    { name: 'noble', run: () => nobleHkdf(nobleSha256, password, salt, longSalt, 32) },
+    isNative && {
+      name: 'node:crypto',
+      run: () => new Uint8Array(hkdfSync('sha256', password, salt, longSalt, 32)),
+    },
+  ]);
 
   const c = 20_000;
-  yield race('pbkdf2-sha256, c = 20,000', () => pbkdf2(sha256, password, salt, { c }), {
-    noble: () => noblePbkdf2(nobleSha256, password, salt, { c }),
-    'node:crypto': isNative && (() => pbkdf2Sync(password, salt, c, 32, 'sha256')),
-  });
+  yield race('pbkdf2-sha256, c = 20,000', () => pbkdf2(sha256, password, salt, { c }), [
+    { name: 'noble', run: () => noblePbkdf2(nobleSha256, password, salt, { c }) },
+    isNative && { name: 'node:crypto', run: () => pbkdf2Sync(password, salt, c, 32, 'sha256') },
+  ]);
 
-  // libsodium chooses these costs for the limits that it is given here.
-  const costs = { N: 2 ** 14, r: 8, p: 1 };
-  const sodiumScrypt = 'crypto_pwhash_scryptsalsa208sha256';
-  const limits = [2 ** 19, 16 * MiB];
-  yield race('scrypt, N = 2^14, r = 8', () => scrypt(password, longSalt, costs), {
-    noble: () => nobleScrypt(password, longSalt, costs),
-    'node:crypto': isNative && (() => scryptSync(password, longSalt, 32, costs)),
-    'sodium-native': isNative && (() => viaSodiumNative(sodiumScrypt, longSalt, ...limits)),
-    'libsodium.js': !isNative && (() => sodium[sodiumScrypt](32, password, longSalt, ...limits)),
-  });
-
-  const [t, m] = [2, 19 * KiB];
-  const settings = [salt, t, m * KiB, sodium.crypto_pwhash_ALG_ARGON2ID13];
-  yield race('argon2id with 19 MiB, t = 2', () => argon2id(password, salt, { t, m }), {
-    noble: () => nobleArgon2id(password, salt, { t, m }),
-    'sodium-native': isNative && (() => viaSodiumNative('crypto_pwhash', ...settings)),
-    'libsodium.js': !isNative && (() => sodium.crypto_pwhash(32, password, ...settings)),
-  });
+  yield* scryptRaces(engine);
+  yield* argon2Races(engine);
 }
