@@ -1,4 +1,4 @@
-/** Random bytes, managed nonces, and the helpers of `@noble/ciphers/utils.js`. @module */
+/** Random bytes, managed nonces, base64, and the helpers of `@noble/ciphers/utils.js`. @module */
 
 import type { Bytes, CipherWithOutput } from './api/types.js';
 
@@ -6,9 +6,12 @@ export * from './api/aead/managed-nonce.js';
 export * from './api/noble/arrays.js';
 export * from './api/noble/assertions.js';
 export * from './api/noble/encoding.js';
+export * from './api/noble/numbers.js';
 export * from './api/noble/wrappers.js';
 export { randomBytes } from './api/random.js';
 export { allocShared } from './api/shared.js';
+export * from './api/text/base64.js';
+export * from './api/text/hex.js';
 export type * from './api/types.js';
 export { isBytes, overlaps as overlapBytes } from './base/bytes.js';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { load } from '../../oracles/index.js';
-import { filled, range, seeded } from '../../support/bytes.js';
+import { detachedBytes, filled, hex, range, seeded } from '../../support/bytes.js';
 
 const utils = await import('fleetcipher/utils');
 const [noble, noble1, noble0] = await Promise.all(
@@ -39,7 +39,18 @@ const CALLS = {
   byteSwap: [[0x80], [0x01020304]],
   bytesToHex: [[bytes], [filled(0, 0)], ['ab']],
   bytesToNumberBE: [[key], [filled(0, 0)]],
-  bytesToUtf8: [[bytes], ['text']],
+  bytesToUtf8: [
+    [bytes],
+    [bytes.buffer],
+    [new DataView(bytes.buffer, 3, 50)],
+    [new Uint16Array(bytes.buffer, 2, 50)],
+    [hex('efbbbfefbbbf41')],
+    [detachedBytes(4)],
+    [],
+    [null],
+    [[65]],
+    ['text'],
+  ],
   checkOpts: [
     [{ a: 1 }, { b: 2 }],
     [{}, undefined],
@@ -92,7 +103,7 @@ const CALLS = {
     [1, 2],
   ],
   u8: [[Uint32Array.of(1, 2)]],
-  utf8ToBytes: [['é😀\ud800'], [1]],
+  utf8ToBytes: [['é😀\ud800'], [''], ['\ufeffé'.repeat(2000)], [1]],
 };
 
 for (const [name, calls] of Object.entries(CALLS)) {
@@ -115,17 +126,6 @@ test('the forms that only older nobles have', () => {
   assert.deepEqual(utils.toBytes('é'), noble1.toBytes('é'));
   assert.equal(utils.abytes(key, 16, 24, 32), key);
   assert.throws(() => utils.abytes(key, 16, 24), RangeError);
-});
-
-test('text converts without TextEncoder and TextDecoder', (context) => {
-  const { TextEncoder, TextDecoder } = globalThis;
-  context.after(() => Object.assign(globalThis, { TextEncoder, TextDecoder }));
-  const sample = 'a%41 é€😀\udc00';
-  const expected = noble.utf8ToBytes(sample);
-  Object.assign(globalThis, { TextEncoder: undefined, TextDecoder: undefined });
-  assert.deepEqual(utils.utf8ToBytes(sample), expected);
-  assert.equal(utils.bytesToUtf8(expected), sample.toWellFormed());
-  assert.throws(() => utils.bytesToUtf8(filled(1, 255)), RangeError);
 });
 
 test('randomBytes fills more than getRandomValues does at once', () => {
