@@ -25,6 +25,11 @@ export const HOSTS = {
 
 const source = join(root, 'src');
 
+/** The package's form for Node encodes into `Buffer`'s shared pool, where a password would stay. */
+const UNPOOLED_UTF8 = {
+  '@exodus/bytes/utf8.js': join(root, 'node_modules', '@exodus', 'bytes', 'utf8.js'),
+};
+
 /** @returns {string[]} the public subpaths: each file directly in `src` or `src/compat` */
 export function entryPoints() {
   return ['', 'compat/']
@@ -72,7 +77,7 @@ function optionsFor(host, modules) {
   return {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
-    resolve: { conditionNames: [host.condition, 'import', 'default'] },
+    resolve: { conditionNames: [host.condition, 'import', 'default'], alias: UNPOOLED_UTF8 },
     plugins: [wasmPlugin(host, modules)],
     transform: {
       target: 'es2022',
