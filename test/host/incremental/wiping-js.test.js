@@ -1,0 +1,3 @@
+import { testWiping } from './wiping.js';
+
+await testWiping('js');
