@@ -1,15 +1,15 @@
-//! Passes messages to the core as `src/engine/` does: whole or in slices, in the frame or outside.
+//! Passes messages to the core as `src/engine/` does: whole, in slices or in parts, and in the frame
+//! or outside.
 
 use crate::{Algorithm, Choices, MAX_DATA_BYTES, Message, Target};
 use bytemuck::Zeroable;
+use fleetcipher_core::abi::abilities;
 use fleetcipher_core::frame::step::*;
 use fleetcipher_core::frame::{Frame, Header};
 use fleetcipher_core::memory::Data;
 
 /// [`fleetcipher_core::run`], or something that a check has wrapped around it.
 pub type Engine<'a> = &'a dyn Fn(&mut Frame, Option<Data>);
-
-const WRITES: u32 = ENCRYPT | DECRYPT | XOR;
 
 /// The bytes on each side of the data, which no call may change.
 const MARGIN: usize = 128;
@@ -31,11 +31,18 @@ pub struct Route {
     with_key: bool,
     /// If given, each call does one step over this many bytes.
     slice: Option<usize>,
+    /// Whether each slice starts from a copy of the state, as if on a thread of its own.
+    is_parted: bool,
 }
 
 impl Route {
-    pub const WHOLE: Self =
-        Self { place: Place::Same, misalignment: 0, with_key: false, slice: None };
+    pub const WHOLE: Self = Self {
+        place: Place::Same,
+        misalignment: 0,
+        with_key: false,
+        slice: None,
+        is_parted: false,
+    };
 
     pub fn draw(choices: &mut Choices) -> Self {
         Self {
@@ -43,6 +50,7 @@ impl Route {
             misalignment: choices.below(64),
             with_key: choices.below(4) == 0,
             slice: (choices.below(3) == 0).then(|| 128 * (1 + choices.below(12))),
+            is_parted: choices.below(2) == 0,
         }
     }
 }
@@ -114,6 +122,9 @@ impl<'a> Caller<'a> {
         let Some(size) = self.route.slice.filter(|_| message.algorithm.is_sliceable) else {
             return self.call(message, steps, message.aad, 0, length);
         };
+        let Algorithm { family, id, .. } = *message.algorithm;
+        let is_parted =
+            self.route.is_parted && abilities(family, id).is_some_and(|can| can.steps & SEEK != 0);
         self.call(message, steps & (KEY | START) | KEEP, &[], 0, 0)?;
         for step in [ABSORB, AUTHENTICATE, ENCRYPT, DECRYPT, FINISH, VERIFY, XOR] {
             match steps & step {
@@ -121,13 +132,27 @@ impl<'a> Caller<'a> {
                 FINISH | VERIFY => self.call(message, step | KEEP, &[], 0, 0),
                 ABSORB => (message.aad.chunks(size))
                     .try_for_each(|aad| self.call(message, step | KEEP, aad, 0, 0)),
-                _ => (0..length).step_by(size).try_for_each(|at| {
-                    self.call(message, step | KEEP, &[], at, size.min(length - at))
+                _ => (0..length).step_by(size).try_for_each(|at| match is_parted {
+                    true => self.part(message, step, at, size.min(length - at)),
+                    false => self.call(message, step | KEEP, &[], at, size.min(length - at)),
                 }),
             }?;
         }
         bytemuck::bytes_of_mut(&mut self.frame.state).fill(0);
         Ok(())
+    }
+
+    /// Does `step` from a copy of the state, and joins the sum of that to the message's.
+    fn part(&mut self, message: &Message, step: u32, at: usize, length: usize) -> Result<(), u32> {
+        let counting = |bytes| Message { counter: bytes as u64, tag_length: 0, ..*message };
+        let mut other = self.frame.state;
+        self.call(&counting(at), SEEK | step | KEEP, &[], at, length)?;
+        core::mem::swap(&mut self.frame.state, &mut other);
+        if step == XOR {
+            return Ok(());
+        }
+        let part = &bytemuck::bytes_of(&other)[..self.frame.header.state_length as usize];
+        self.call(&counting(length), JOIN | KEEP, part, 0, 0)
     }
 
     /// One crossing, over `length` bytes of the data from `at`. The error is the frame's status.

@@ -26,6 +26,12 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         spoil_state(&mut frame, state_length, choices);
         let steps = draw_steps(algorithm, choices);
         describe(&mut frame, &message, steps, choices);
+        if steps & step::JOIN != 0 {
+            let Frame { header, state, window, .. } = &mut *frame;
+            (header.data_length, header.tag_length, header.aad_length) =
+                (0, 0, state_length as u32);
+            window[..STATE_BYTES].copy_from_slice(bytemuck::bytes_of(state));
+        }
         let words: &mut [u32; 16] = bytemuck::cast_mut(&mut frame.header);
         for _ in 0..choices.below(3) {
             words[choices.below(16)] = draw_number(choices);
@@ -44,10 +50,11 @@ fn draw_number(choices: &mut Choices) -> u32 {
 }
 
 fn draw_steps(algorithm: &Algorithm, choices: &mut Choices) -> u32 {
-    let any = choices.below(2 * step::KEEP as usize) as u32;
+    let any = choices.below(2 * step::JOIN as usize) as u32;
     // Without `KEY` and `START`, the spoiled state is used as it is.
     let continued = !(step::KEY | step::START);
-    choices.pick(&[any, any & continued, any & !step::KEY, algorithm.seal & continued])
+    let (message, part) = (algorithm.seal & continued, any & (step::SEEK | step::JOIN));
+    choices.pick(&[any, any & continued, any & !step::KEY, message, message | part, part])
 }
 
 fn describe(frame: &mut Frame, message: &Message, steps: u32, choices: &mut Choices) {

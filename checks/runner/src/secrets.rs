@@ -75,9 +75,11 @@ fn count_leaks<'a>(
             if PUBLIC_NONCES.contains(&header.family) { DEFINED } else { UNDEFINED },
             &frame.nonce,
         );
-        declare(UNDEFINED, &frame.window[..in_window]);
+        // A state is undefined where it was made from those, and `JOIN` has one in the window.
+        if header.steps & step::JOIN == 0 {
+            declare(UNDEFINED, &frame.window[..in_window]);
+        }
 
-        // The state is undefined where it was made from those.
         let before = request(COUNT_ERRORS, 0, 0);
         engine(frame, data);
         // Whether a tag held is public, and exactly one branch acts on it.

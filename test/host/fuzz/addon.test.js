@@ -61,7 +61,7 @@ const WRONG = {
 const header = fc.tuple(
   fc.constantFrom([1, 0], [1, 1], [2, 1], [3, 0], [4, 3], [4, 11], [4, 12], [5, 0], [6, 1], [9, 0]),
   // Whole messages, the steps of chunks, and any steps at all.
-  fc.oneof(fc.constantFrom(0x103, 0x57, 0xa7, 0x18f, 0x56, 0xa6, 0x18e), fc.nat(1023)),
+  fc.oneof(fc.constantFrom(0x103, 0x57, 0xa7, 0x18f, 0x56, 0xa6, 0x18e), fc.nat(4095)),
   word(0, 4),
   word(32, 32, 16),
   word(12, 12, 16, 24),
