@@ -72,17 +72,25 @@ function wasmPlugin(host, modules) {
   };
 }
 
-/** @param {Host} host @param {Record<string, Buffer>} modules @returns {import('rolldown').InputOptions} */
-function optionsFor(host, modules) {
+/**
+ * @param {Host} host @param {Record<string, Buffer>} modules @param {'es' | 'cjs'} format
+ * @returns {import('rolldown').InputOptions}
+ */
+function optionsFor(host, modules, format = 'cjs') {
+  const define = {
+    VERSION: JSON.stringify(manifest.version),
+    IS_PURE: String(host.wasm === 'none'),
+  };
   return {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
     resolve: { conditionNames: [host.condition, 'import', 'default'], alias: UNPOOLED_UTF8 },
     plugins: [wasmPlugin(host, modules)],
-    transform: {
-      target: 'es2022',
-      define: { VERSION: JSON.stringify(manifest.version), IS_PURE: String(host.wasm === 'none') },
-    },
+    // `src/engine/backends/addon-file.ts` says why `joinPath` has two forms.
+    transform:
+      format === 'es'
+        ? { target: 'es2022', define, inject: { joinPath: ['node:path', 'join'] } }
+        : { target: 'es2022', define: { ...define, joinPath: 'require("node:path").join' } },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
     // Comments that name each source file would hold paths of the building machine.
     experimental: { attachDebugInfo: 'none' },
@@ -101,7 +109,7 @@ export async function bundle(dist, name, modules) {
   for (const format of host.formats) {
     const extension = format === 'es' ? 'js' : 'cjs';
     const build = await rolldown({
-      ...optionsFor(host, modules),
+      ...optionsFor(host, modules, format),
       input,
       // @noble/hashes has no CommonJS form, so that build takes it in.
       external: format === 'es' ? [/^node:/, /^@noble\/hashes/] : [/^node:/],
