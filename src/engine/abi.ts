@@ -91,6 +91,7 @@ export const SHA224 = 1;
 export const SHA256 = 2;
 export const SHA384 = 3;
 export const SHA512 = 4;
+export const BLAKE2B512 = 5;
 
 // The password KDFs, which take a request and not a frame.
 export const PBKDF2 = 0;
@@ -128,9 +129,11 @@ export const GCM_SIV: Definition = { family: 4, id: 12, steps: 4079, maxTag: 16 
 export const GHASH: Definition = { family: 4, id: 13, steps: 715, maxTag: 16 };
 export const POLYVAL: Definition = { family: 4, id: 14, steps: 715, maxTag: 16 };
 export const CMAC: Definition = { family: 4, id: 15, steps: 715, maxTag: 16 };
+export const OFB: Definition = { family: 4, id: 16, steps: 563, maxTag: 0 };
 export const AEGIS_128: Definition = { family: 5, id: 0, steps: 759, maxTag: 32 };
 export const AEGIS_256: Definition = { family: 5, id: 1, steps: 759, maxTag: 32 };
 export const AEGIS_128_MAC: Definition = { family: 5, id: 2, steps: 715, maxTag: 32 };
 export const AEGIS_256_MAC: Definition = { family: 5, id: 3, steps: 715, maxTag: 32 };
 export const DIGEST: Definition = { family: 6, id: 0, steps: 587, maxTag: 64 };
 export const HMAC: Definition = { family: 6, id: 1, steps: 715, maxTag: 64 };
+export const BLAKE2B: Definition = { family: 6, id: 2, steps: 587, maxTag: 64 };

@@ -79,6 +79,7 @@ numbers! {
         SHA256 = 2;
         SHA384 = 3;
         SHA512 = 4;
+        BLAKE2B512 = 5;
     }
 
     /// The password KDFs, which take a request and not a frame.
@@ -163,6 +164,7 @@ algorithms! {
         GHASH = 13, MAC, 16;
         POLYVAL = 14, MAC, 16;
         CMAC = 15, MAC, 16;
+        OFB = 16, BOTH_WAYS, 0;
     }
     AEGIS {
         AEGIS_128 = 0, ABSORB | BOTH_WAYS | TAG, 32;
@@ -173,5 +175,6 @@ algorithms! {
     HASH {
         DIGEST = 0, AUTHENTICATE | FINISH, 64;
         HMAC = 1, MAC, 64;
+        BLAKE2B = 2, AUTHENTICATE | FINISH, 64;
     }
 }
