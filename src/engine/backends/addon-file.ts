@@ -2,6 +2,12 @@
 
 import { isPermitted } from './environment.js';
 
+/**
+ * `join` of `node:path`, which the build fills in. CommonJS requires it only at the call: bundled
+ * into an ES module, it has no `require`, and must still load and go on to WebAssembly.
+ */
+declare function joinPath(folder: string, file: string): string;
+
 /** The exports of the addon beside this module. Throws if there is none that this host can load. */
 export function openAddonFile(): unknown {
   const path = addonPath();
@@ -13,23 +19,19 @@ export function openAddonFile(): unknown {
 }
 
 /**
- * Each template below spells out the whole path, so that `@vercel/nft` can work out which files a
- * deployment needs. Its older versions follow only the second in an ES module.
+ * Both forms spell out the whole path, so that a tracer can work out which files a deployment needs.
+ * Turbopack follows only `join`, and an older `@vercel/nft` only the URL in an ES module.
  */
 function addonPath(): string {
   const system = `${process.platform}-${process.arch}`;
   // Node has `import.meta.dirname` from 20.11.
-  if (import.meta.dirname) return systemPath(`${import.meta.dirname}/fleetcipher-${system}.node`);
+  if (import.meta.dirname) return joinPath(import.meta.dirname, `fleetcipher-${system}.node`);
   if (!import.meta.url) throw new Error('this bundle does not know which folder it is in');
   // Not `new URL(file, import.meta.url)`, which bundlers take for an asset to include.
   const { host, pathname } = new URL(`${import.meta.url}/../fleetcipher-${system}.node`);
   const path = decodeURIComponent(pathname);
   if (process.platform !== 'win32') return path;
-  return systemPath(host ? `//${host}${path}` : path.slice(1));
-}
-
-function systemPath(path: string): string {
-  return process.platform === 'win32' ? path.replaceAll('/', '\\') : path;
+  return (host ? `//${host}${path}` : path.slice(1)).replaceAll('/', '\\');
 }
 
 /**
