@@ -64,10 +64,10 @@ export async function decryptFile(
   to: string | URL,
   options: FileOptions & AgeDecryptOptions,
 ): Promise<void> {
-  const checked = checkFileOptions(options, ['maxWorkFactor']);
+  const checked = checkFileOptions(options, ['maxWorkFactor', 'lenient']);
   const convert =
     checked.key == null
-      ? ageDecryption(givenPassphrase(checked.passphrase), checked.maxWorkFactor)
+      ? ageDecryption(givenPassphrase(checked.passphrase), checked.maxWorkFactor, checked.lenient)
       : cobblestoneDecryption(checked.key, checked.context);
   await convertFile(convert, from, to, checked, true);
 }

@@ -78,7 +78,9 @@ export async function convert(file, { isEncrypting, passphrase, onProgress }) {
     },
   });
 
-  const cipher = isEncrypting ? ageEncryptStream(passphrase) : ageDecryptStream(passphrase);
+  const cipher = isEncrypting
+    ? ageEncryptStream(passphrase)
+    : ageDecryptStream(passphrase, { lenient: true });
   await contents.pipeThrough(cipher).pipeTo(collector);
   return stored([...blobs, ...pieces]);
 }

@@ -1,7 +1,7 @@
 // Key files and passphrase files, as editors and shells save them. A file is either read in the
 // only way that it can be meant, or refused with the cause. No message quotes any of it.
 
-import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
+import { getBOMEncoding, legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { readsAsWords } from './words.js';
 
 const LINE_END = /\r\n|\r|\n/;
@@ -33,8 +33,7 @@ function unmarkedEncoding([first, second]: Uint8Array): string {
  */
 export function parseKeyFile(bytes: Uint8Array, onDoubt?: (doubt: string) => void): Uint8Array {
   // Leniently, since a comment may be in any code page. The key itself is checked below.
-  const lines = new TextDecoder(getBOMEncoding(bytes) ?? unmarkedEncoding(bytes))
-    .decode(bytes)
+  const lines = legacyHookDecode(bytes, unmarkedEncoding(bytes))
     .split(LINE_END)
     .map((line, index) => ({ text: line.replace(/#.*/s, '').trim(), number: index + 1 }))
     .filter(({ text }) => text !== '');

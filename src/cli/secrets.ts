@@ -2,6 +2,7 @@
 
 import type { BigIntStats } from 'node:fs';
 import * as age from '../formats/age/file.js';
+import { checkPassphrase, givenPassphrase, refusePublicKey } from '../formats/age/passphrase.js';
 import { cobblestoneDecryption, cobblestoneEncryption } from '../formats/cobblestone.js';
 import { isSameFile, quoted } from '../formats/files/descriptor.js';
 import { type Input, openInput } from '../formats/files/input.js';
@@ -14,6 +15,8 @@ import { warn } from './stdio.js';
 import { isGarbled } from './utf8-arguments.js';
 
 const SECRET_FILE_LIMIT = 65536;
+/** Armor comes to the command out of mail and chat. */
+const IS_LENIENT = true;
 
 export interface Job {
   convert: Conversion;
@@ -68,14 +71,18 @@ export async function passphraseJob(
 ): Promise<Job> {
   const path = options['passphrase-file'];
   const protect: Protected = {};
-  let passphrase = async () => age.checkPassphrase(await askPassphrase(isEncrypting));
+  let passphrase = async () => checkPassphrase(await askPassphrase(isEncrypting));
   if (path !== undefined) {
-    const [line, stats] = await readSecret('passphrase file', path, input, parsePassphraseFile);
+    const [line, stats] = await readSecret('passphrase file', path, input, (bytes) => {
+      // Before its comments get the file refused with advice to keep only the key.
+      if (isEncrypting) refusePublicKey(bytes);
+      return parsePassphraseFile(bytes);
+    });
     if (line !== line.trim()) {
       warn(`the passphrase in ${quoted(path)} starts or ends with a space, which is part of it`);
     }
     protect['passphrase file'] = stats;
-    passphrase = async () => age.checkPassphrase(line);
+    passphrase = givenPassphrase(line);
   }
 
   const chosen = options['work-factor'] ?? options['max-work-factor'];
@@ -84,7 +91,7 @@ export async function passphraseJob(
     throw new UsageError(`--work-factor is at most ${age.MAX_WORK_FACTOR}`);
   }
   const convert = isEncrypting
-    ? age.ageEncryption(passphrase, workFactor, options.armor)
-    : age.ageDecryption(passphrase, workFactor);
+    ? age.ageEncryption(passphrase, workFactor, options.armor, warn)
+    : age.ageDecryption(passphrase, workFactor, IS_LENIENT);
   return { convert, protect };
 }

@@ -3,14 +3,13 @@
 import assert from 'node:assert/strict';
 import { truncateSync, utimesSync } from 'node:fs';
 import { test } from 'node:test';
-import { ageEncryptStream } from 'fleetcipher/age';
+import { ageEncrypt } from 'fleetcipher/age';
 import { launchBrowser } from '../../runtimes/index.js';
 import { scratch } from '../../support/command.js';
-import { through } from '../../support/streams.js';
 import { openPage, screenshot, servePage, textOf, waitForText } from './page.js';
 
 const url = await servePage();
-const age = await through(ageEncryptStream('a', { workFactor: 1 }), Buffer.from('x'));
+const age = await ageEncrypt('a', 'x', { workFactor: 1 });
 const files = { plain: 'x', 'x.age': age };
 
 const canSave = (page) => page.$eval('#save', (link) => !link.hidden || link.href !== '');
@@ -138,6 +137,15 @@ for (const name of ['chromium', 'firefox']) {
       await choose(page, path('plain'));
       await waitForText(page, '#action-note', /does not look like an age file/);
       assert.equal(await textOf(page, '#start'), 'Decrypt');
+    });
+
+    await check('armor out of a mail, saved as UTF-16, is recognized and opens', async (t) => {
+      const armor = await ageEncrypt('a', 'xy', { workFactor: 1, armor: true });
+      const mail = `\ufeffHello,\n\n${armor.replace(/^/gm, '> ')}\nRegards`;
+      const { path } = scratch(t, { 'mail.txt': Buffer.from(mail, 'utf16le') });
+      await chooseAge(page, path('mail.txt'));
+      await page.type('#passphrase', 'a');
+      assert.equal(await submit(page), 'Decrypted: 2 bytes.');
     });
 
     await check('a file past the limit is refused at once', async (t) => {

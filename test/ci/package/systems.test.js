@@ -46,7 +46,8 @@ test('Windows x64', (t) => {
 
 // musl on arm64 cannot be run here, so this is its evidence.
 test('the Linux addons need no library, and only functions that glibc and musl both have', () => {
-  const known = /^(napi_\w+|abort|calloc|free|getauxval|bcmp|mem(cmp|cpy|move|set)|strlen|unlink|madvise|mmap|munmap|sched_yield)$/;
+  const known =
+    /^(napi_\w+|abort|calloc|free|getauxval|bcmp|mem(cmp|cpy|move|set)|strlen|unlink|madvise|mmap|munmap|sched_yield)$/;
   for (const file of ['linux-x64', 'linux-arm64'].map(addon)) {
     const { stdout } = run('readelf', ['--wide', '--dynamic', '--dyn-syms', file]);
     assert.doesNotMatch(stdout, /NEEDED/);
