@@ -29,6 +29,12 @@ const local = (name) => async (side) => {
   }
 };
 
+/** @param {() => Promise<{ memory: number }>} measure */
+async function medianOfThree(measure) {
+  const runs = [await measure(), await measure(), await measure()];
+  return runs.sort((a, b) => a.memory - b.memory)[1];
+}
+
 /** @type {Row[]} */
 const ROWS = [
   {
@@ -45,7 +51,8 @@ const ROWS = [
   },
   {
     load: '100 uploads stalled after 8 MiB: memory for each',
-    measure: (side) => stalled(side, 100, 8 * MiB),
+    // Most of it is garbage, and how much depends on when the collector last ran.
+    measure: (side) => medianOfThree(() => stalled(side, 100, 8 * MiB)),
     floor: { memory: 1 },
   },
   {

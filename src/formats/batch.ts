@@ -1,5 +1,6 @@
 // Sealing or opening one batch, at once or through the scheduler, and saying why it did not open.
 
+import { EMPTY } from '../base/bytes.js';
 import type { CodedError } from '../base/errors.js';
 import type { Signal } from '../base/signal.js';
 import { performChunksAsync } from '../engine/async/chunks.js';
@@ -10,6 +11,8 @@ import {
   chunkCount,
   cipherFor,
   finalChunkMissing,
+  outputLength,
+  split,
   TAG_BYTES,
 } from './payload.js';
 
@@ -19,12 +22,18 @@ export interface Outcome {
   readonly fault?: CodedError;
 }
 
-/** `input` is the batch's head and body as one array, and `output` has the result's length. */
-export function convertSync(batch: Batch, input: Uint8Array, output: Uint8Array): Outcome {
-  return outcome(batch, input, output, performChunks(request(batch, input, output)));
+/** `output` has the result's length. It reads the head and the body where they lie. */
+export function convertSync(batch: Batch, output: Uint8Array): Outcome {
+  const { head, body } = batch;
+  const [first, others] = head.length > 0 ? split(batch, 1) : [batch];
+  const length = outputLength(first);
+  const input = head.length > 0 ? head : body;
+  let good = performChunks(request(first, input, output.subarray(0, length)));
+  if (others && good === 1) good += performChunks(request(others, body, output.subarray(length)));
+  return outcome(batch, output, good);
 }
 
-/** As `convertSync`. Nobody else may be able to change `input` meanwhile. */
+/** `input` is the head and the body as one array, which nobody else can change meanwhile. */
 export async function convert(
   batch: Batch,
   input: Uint8Array,
@@ -32,7 +41,7 @@ export async function convert(
   signal?: Signal,
 ): Promise<Outcome> {
   const good = await performChunksAsync(request(batch, input, output), signal);
-  return outcome(batch, input, output, good);
+  return outcome({ ...batch, head: EMPTY, body: input }, output, good);
 }
 
 function request(batch: Batch, input: Uint8Array, output: Uint8Array): ChunkBatch {
@@ -40,11 +49,12 @@ function request(batch: Batch, input: Uint8Array, output: Uint8Array): ChunkBatc
   return { cipher: cipherFor(payload, isFinal), isSealing, first, input, output };
 }
 
-function outcome(batch: Batch, input: Uint8Array, output: Uint8Array, good: number): Outcome {
+function outcome(batch: Batch, output: Uint8Array, good: number): Outcome {
   if (good === chunkCount(batch)) return { bytes: output };
   const { chunkLength } = batch.payload.cipher;
   const size = chunkLength + TAG_BYTES;
-  const chunk = input.subarray(good * size, (good + 1) * size);
+  const at = good * size - batch.head.length;
+  const chunk = at < 0 ? batch.head : batch.body.subarray(at, at + size);
   return {
     bytes: output.subarray(0, good * chunkLength),
     fault: diagnose(batch, batch.first + good, chunk),

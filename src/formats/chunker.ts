@@ -13,23 +13,35 @@ export function* chunks(input: Reader, payload: Payload, isSealing: boolean): St
   let held = 0;
   let first = 0;
 
+  function hold(bytes: Uint8Array): void {
+    partial.set(bytes, held);
+    held += bytes.length;
+  }
+
   function batch(body: Uint8Array, isFinal: boolean): Batch {
     const head = partial.subarray(0, held);
     return checkBatch({ kind: 'batch', payload, isSealing, isFinal, first, head, body });
   }
 
-  try {
-    for (let piece = yield* input.next(); piece; piece = yield* input.next()) {
-      const count = Math.floor((held + piece.length - lookahead) / size);
-      const taken = count > 0 ? count * size - held : 0;
-      if (count > 0) {
-        yield batch(piece.subarray(0, taken), false);
-        first += count;
-        held = 0;
-      }
-      partial.set(piece.subarray(taken), held);
-      held += piece.length - taken;
+  /** A generator of its own, so that no variable keeps one piece alive until the next arrives. */
+  function* cutNextPiece(): Steps<boolean> {
+    const piece = yield* input.next();
+    if (!piece) return false;
+    const count = Math.floor((held + piece.length - lookahead) / size);
+    const taken = count > 0 ? count * size - held : 0;
+    if (count > 0) {
+      const missing = held > 0 ? size - held : 0;
+      hold(piece.subarray(0, missing));
+      yield batch(piece.subarray(missing, taken), false);
+      first += count;
+      held = 0;
     }
+    hold(piece.subarray(taken));
+    return true;
+  }
+
+  try {
+    while (yield* cutNextPiece());
     yield batch(EMPTY, true);
   } finally {
     partial.fill(0);

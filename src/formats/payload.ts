@@ -28,9 +28,9 @@ export interface Batch {
   readonly isFinal: boolean;
   /** The number of the first chunk. */
   readonly first: number;
-  /** The bytes that were held over from earlier input: no more than one chunk. */
+  /** The first chunk, if it was put together from several pieces of input, and else empty. */
   readonly head: Uint8Array;
-  /** The bytes that follow them. */
+  /** The other chunks. */
   readonly body: Uint8Array;
 }
 

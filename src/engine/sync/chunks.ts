@@ -5,6 +5,7 @@ import { type Algorithm, dataLength, inOnePass, type Operation, operation } from
 import { expandKey, follow } from './perform.js';
 
 const TAG_BYTES = 16;
+const FEW_CHUNKS = 8;
 
 /** Each chunk is followed by a 16-byte tag, and has no associated data. */
 export interface ChunkCipher {
@@ -42,13 +43,17 @@ export class ChunkRun {
   readonly #batch: ChunkBatch;
   readonly #key: Uint8Array;
   readonly #nonce: Uint8Array;
+  readonly #steps: number;
   readonly #inputStride: number;
   readonly #outputStride: number;
 
-  constructor(batch: ChunkBatch) {
+  /** Unless it `expandsKey` once, each chunk's operation does. */
+  constructor(batch: ChunkBatch, expandsKey = true) {
     const { cipher, isSealing } = batch;
     this.#batch = batch;
-    this.#key = expandKey(cipher.scheme.algorithm, cipher.key);
+    const { algorithm, sealSteps, openSteps } = cipher.scheme;
+    this.#key = expandsKey ? expandKey(algorithm, cipher.key) : cipher.key.slice();
+    this.#steps = inOnePass(isSealing ? sealSteps : openSteps) & ~(expandsKey ? KEY : 0);
     this.#nonce = new Uint8Array(cipher.nonce);
     this.#inputStride = cipher.chunkLength + (isSealing ? 0 : TAG_BYTES);
     this.#outputStride = cipher.chunkLength + (isSealing ? TAG_BYTES : 0);
@@ -57,11 +62,10 @@ export class ChunkRun {
 
   /** The operation for the next `count` chunks, under the base nonce. */
   next(count: number): Operation {
-    const { cipher, isSealing, input, output } = this.#batch;
+    const { cipher, input, output } = this.#batch;
     const { scheme } = cipher;
-    const steps = inOnePass(isSealing ? scheme.sealSteps : scheme.openSteps) & ~KEY;
     const [start, end] = [this.done, this.done + count];
-    const op = operation(scheme.algorithm, steps, this.#key, this.#nonce);
+    const op = operation(scheme.algorithm, this.#steps, this.#key, this.#nonce);
     op.input = input.subarray(start * this.#inputStride, end * this.#inputStride);
     op.output = output.subarray(start * this.#outputStride, end * this.#outputStride);
     op.tagLength = TAG_BYTES;
@@ -98,7 +102,8 @@ export function chunkNonce(base: Uint8Array, counterEnd: number, number: number)
 
 /** Returns how many chunks were authentic before the first that was not. The rest give zeros. */
 export function performChunks(batch: ChunkBatch): number {
-  const run = new ChunkRun(batch);
+  // An expanded key needs memory outside V8's heap, which costs more than a few key schedules.
+  const run = new ChunkRun(batch, batch.input.length > FEW_CHUNKS * batch.cipher.chunkLength);
   try {
     return follow(run.oneByOne());
   } finally {

@@ -4,19 +4,19 @@
 import { EMPTY, isIntact, viewOf } from '../../base/bytes.js';
 import { bufferDetached } from '../../base/errors.js';
 import { type Signal, throwIfAborted } from '../../base/signal.js';
+import { Allowance, inOneTurn, isQuick } from '../../engine/async/at-once.js';
 import { LARGE_BYTES, SMALL_BYTES } from '../../engine/async/budget.js';
 import { batchBytes } from '../../engine/async/chunks.js';
-import { inTurns } from '../../engine/async/turns.js';
-import { convert } from '../batch.js';
+import { convert, convertSync } from '../batch.js';
 import { type Encoder, Machine, type Program } from '../machine.js';
-import { type Batch, split } from '../payload.js';
+import { type Batch, inputLength, outputLength, split } from '../payload.js';
 import { copied, inPlace, type Workspace } from './workspace.js';
 
 /** How many batches may be under way while more input is taken: two converted, and one written. */
 export const DEPTH = 3;
 
 export interface Outlet {
-  /** Whether `write` keeps what it is given, which is then all of a new buffer. */
+  /** Whether `write` just keeps what it is given, which is then all of a new buffer. */
   readonly keepsBytes: boolean;
   write(bytes: Uint8Array): void | Promise<void>;
   /** Is told of the first error, once all that came before it has been written. */
@@ -35,6 +35,7 @@ export class Pipeline {
   #written = Promise.resolve();
   /** The same for each batch that is under way, the oldest first. */
   readonly #underWay: Promise<void>[] = [];
+  readonly #allowance = new Allowance();
   #batchBytes = 0;
   #stopped: { reason: unknown } | undefined;
 
@@ -114,12 +115,33 @@ export class Pipeline {
         else if (task.kind === 'literal') await this.#queue(() => this.#emit(task.bytes));
         else if (room && task.body.buffer === room.buffer)
           await this.#start(task, inPlace(task, room));
+        else if (this.#needsNoCopy(task))
+          await this.#allowance.spend(inputLength(task), () => this.#convertHere(task), check);
         else await this.#startCopies(task, check);
         check();
       }
     } catch (error) {
       await this.fail(error);
     }
+  }
+
+  /** Whether `batch` is next to come out, and can be done in one step that no thread disturbs. */
+  #needsNoCopy(batch: Batch): boolean {
+    return (
+      this.#isOutputKept &&
+      this.#underWay.length === 0 &&
+      isQuick(batch.payload.cipher, inputLength(batch)) &&
+      batch.body.buffer instanceof ArrayBuffer
+    );
+  }
+
+  #convertHere(batch: Batch): void {
+    const output = new Uint8Array(outputLength(batch));
+    const { bytes, fault } = convertSync(batch, output);
+    this.#hand(fault ? bytes.slice() : bytes);
+    if (!fault) return;
+    output.fill(0);
+    throw fault;
   }
 
   /** Copies, since a caller's bytes could change between a chunk's check and its decryption. */
@@ -185,9 +207,4 @@ export class Pipeline {
     this.#check();
     if (bytes.length > 0) return this.#outlet.write(bytes);
   }
-}
-
-/** Runs `step` as work that counts against the event loop's current turn. */
-function inOneTurn<Result>(step: () => Result, check?: () => void): Promise<Result> {
-  return inTurns({ next: () => ({ done: true, value: step() }) }, check);
 }

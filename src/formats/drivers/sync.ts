@@ -1,13 +1,12 @@
 // A program on this thread, for hosts without web streams and for data that is already at hand.
 
 import { checkBytes } from '../../api/check.js';
-import { concatBytes } from '../../api/noble/arrays.js';
 import type { Bytes } from '../../api/types.js';
-import { EMPTY, viewOf } from '../../base/bytes.js';
+import { viewOf } from '../../base/bytes.js';
 import { codedError, destroyed } from '../../base/errors.js';
 import { convertSync } from '../batch.js';
 import { type Literal, Machine, type Program } from '../machine.js';
-import { type Batch, outputLength, split } from '../payload.js';
+import { type Batch, outputLength } from '../payload.js';
 
 /** Encrypts or decrypts one message that arrives in pieces. */
 export interface Converter {
@@ -71,14 +70,11 @@ function run(machine: Machine, pieces: (Uint8Array | undefined)[]): Bytes {
   const tasks: (Literal | Batch)[] = [];
   const copies: Uint8Array[] = [];
 
-  /** The machine reuses a batch's head, so the chunk that starts with it is copied. */
+  /** The machine reuses a batch's head, so that is copied. */
   function addBatch(batch: Batch): void {
-    if (batch.head.length === 0) return void tasks.push(batch);
-    const [first, others] = split(batch, 1);
-    const body = concatBytes(first.head, first.body);
-    copies.push(body);
-    tasks.push({ ...first, head: EMPTY, body });
-    if (others) tasks.push(others);
+    const head = batch.head.slice();
+    copies.push(head);
+    tasks.push({ ...batch, head });
   }
 
   try {
@@ -107,7 +103,7 @@ function perform(tasks: (Literal | Batch)[]): Bytes {
       output.set(task.bytes);
       continue;
     }
-    const { fault } = convertSync(task, task.body, output);
+    const { fault } = convertSync(task, output);
     if (fault) {
       result.fill(0, 0, at);
       throw fault;

@@ -4,7 +4,7 @@ import { encryptStream } from 'fleetcipher/stream';
 
 const ending = process.argv[2];
 const COUNT = 10;
-const piece = new Uint8Array(2 ** 20 + 1);
+const PIECE_BYTES = 2 ** 20 + 1;
 const kept = [];
 
 // The collector is in no hurry over shared memory, so all that was ever allocated counts as held.
@@ -18,12 +18,12 @@ globalThis.SharedArrayBuffer = class extends SharedArrayBuffer {
 async function addStream() {
   const stream = encryptStream(new Uint8Array(32));
   const [writer, reader] = [stream.writable.getWriter(), stream.readable.getReader()];
-  const writing = Promise.all([1, 2, 3, 4].map(() => writer.write(piece)));
-  for (let length = 0; length < 4 * piece.length; ) length += (await reader.read()).value.length;
+  const writing = Promise.all([1, 2, 3, 4].map(() => writer.write(new Uint8Array(PIECE_BYTES))));
+  for (let length = 0; length < 4 * PIECE_BYTES; ) length += (await reader.read()).value.length;
   await writing;
   if (ending === 'aborted') await writer.abort();
   if (ending === 'cancelled') await reader.cancel();
-  kept.push([writer, reader]);
+  if (ending !== 'dropped') kept.push([writer, reader]);
 }
 
 async function heldBytes() {

@@ -16,7 +16,7 @@ const random = seeded('load');
 const key = random.bytes(32);
 const path = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-for (const ending of ['idle', 'aborted', 'cancelled']) {
+for (const ending of ['idle', 'aborted', 'cancelled', 'dropped']) {
   test(`a stream that is ${ending} after 4 MiB holds little more than its partial chunk`, () => {
     const args = ['--expose-gc', path('held-memory.js'), ending];
     const bytes = Number(execFileSync(process.execPath, args));
@@ -32,6 +32,28 @@ test('many streams at once, more than the budget has buffers for, keep their byt
     assertBytes(data, messages[i]);
   }
 });
+
+for (const [name, count, pieces] of [
+  ['a long message in pieces of 64 KiB', 1, 4096],
+  ['a run of short messages', 4096, 1],
+]) {
+  test(`${name} from memory lets the event loop pass`, async () => {
+    const piece = new Uint8Array(MiB / 16);
+    let hasPassed = false;
+    let left = count * pieces;
+    setImmediate(() => {
+      hasPassed = true;
+    });
+    while (left > 0 && !hasPassed) {
+      const { readable, writable } = encryptStream(key);
+      const reading = readable.pipeTo(new WritableStream());
+      const writer = writable.getWriter();
+      for (let i = 0; i < pieces && !hasPassed; i++, left--) await writer.write(piece);
+      await Promise.all([writer.close(), reading]);
+    }
+    assert.ok(left > (count * pieces) / 2, `${left} pieces were left`);
+  });
+}
 
 test('the budget is bounded, and recovers from holders that never come back', async (t) => {
   const [{ text }] = buildSync({

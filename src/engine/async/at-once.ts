@@ -1,0 +1,49 @@
+// The chunks that are better converted at once than scheduled.
+//
+// On the addon, what a socket delivers costs less to convert than it did to read. If it waited for a
+// turn, the buffers of a busy server would outlive V8's young generation, and that doubles the
+// server's memory and its time. So a message that has had a turn may go on for a while without one.
+
+import { backendFor } from '../backends/select.js';
+import type { ChunkCipher } from '../sync/chunks.js';
+import { inTurns, outOfTurn } from './turns.js';
+
+/** One read of a socket, with the chunk that it completes, as a multiple of `inlineBytes`. */
+const LONGEST = 3;
+/** All that libuv reads from a socket in one pass of the event loop. */
+const PASS_BYTES = 2 ** 21;
+/** What a new message has. More would let a run of short messages hold the thread. */
+const FIRST_BYTES = 2048;
+
+/** Whether a batch is too short to be worth a copy. Only on the addon is a whole chunk so short. */
+export function isQuick(cipher: ChunkCipher, length: number): boolean {
+  return length <= LONGEST * backendFor(cipher.scheme.algorithm.family).inlineBytes;
+}
+
+/** How much one message may convert before it waits for a turn. */
+export class Allowance {
+  #bytes = FIRST_BYTES;
+  #hasAsked = true;
+
+  /** Runs `work` on a quick batch of `length` bytes: at once, or else after `check` in a turn. */
+  spend(length: number, work: () => void, check: () => void): void | Promise<void> {
+    this.#bytes -= length;
+    if (this.#bytes < 0) return inOneTurn(work, check).then(() => this.#renew());
+    // It asks for its next turn a pass ahead, so a message from a socket seldom has to wait.
+    if (this.#bytes < PASS_BYTES && !this.#hasAsked) {
+      this.#hasAsked = true;
+      inOneTurn(() => this.#renew());
+    }
+    outOfTurn(work);
+  }
+
+  #renew(): void {
+    this.#bytes = 2 * PASS_BYTES;
+    this.#hasAsked = false;
+  }
+}
+
+/** Runs `step` as work that counts against the event loop's current turn. */
+export function inOneTurn<Result>(step: () => Result, check?: () => void): Promise<Result> {
+  return inTurns({ next: () => ({ done: true, value: step() }) }, check);
+}
