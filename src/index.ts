@@ -1,5 +1,6 @@
 /** The short way in: make a key, seal, open. @module */
 
+import { openAll, sealAll } from './api/aead/many.js';
 import { completeAsync } from './api/aead/message.js';
 import { openFrom, prepareOpen, prepareSeal, SEAL, sealBehind } from './api/aead/seal.js';
 import { signalOf } from './api/check.js';
@@ -36,6 +37,35 @@ export function seal(key: Uint8Array, data: Uint8Array, aad?: Uint8Array | null)
  */
 export function open(key: Uint8Array, sealed: Uint8Array, aad?: Uint8Array | null): Bytes {
   return openFrom(0, key, sealed, aad);
+}
+
+/** The associated data of a list of messages: the same bytes for all, or one entry for each. */
+export type AadOfMany = Uint8Array | readonly (Uint8Array | null | undefined)[] | null;
+
+/**
+ * What `seal` gives for each message, several times faster when they are short. The results may be
+ * views of one buffer, which holds nothing else.
+ *
+ * @example
+ * const sealed = sealMany(key, rows, rowIds);
+ */
+export function sealMany(
+  key: Uint8Array,
+  messages: readonly Uint8Array[],
+  aad?: AadOfMany,
+): Bytes[] {
+  return sealAll(key, messages, aad);
+}
+
+/**
+ * What `open` gives for each message, or else nothing: the error's `index` is the first bad one. The
+ * results may be views of one buffer, which holds nothing else.
+ *
+ * @example
+ * const rows = openMany(key, sealed, rowIds);
+ */
+export function openMany(key: Uint8Array, sealed: readonly Uint8Array[], aad?: AadOfMany): Bytes[] {
+  return openAll(key, sealed, aad);
 }
 
 /** As `seal`, without blocking the event loop. */

@@ -1,6 +1,5 @@
 // ChaCha, Salsa and Poly1305.
 
-import * as root from 'fleetcipher';
 import { poly1305 } from 'fleetcipher/_poly1305';
 import * as chacha from 'fleetcipher/chacha';
 import * as salsa from 'fleetcipher/salsa';
@@ -18,7 +17,6 @@ const noble = {
   ...(await load('@noble/ciphers/chacha.js')),
   ...(await load('@noble/ciphers/salsa.js')),
   ...(await load('@noble/ciphers/_poly1305.js')),
-  ...(await load('@noble/ciphers/utils.js')),
 };
 const { default: sodiumNative } = await load('sodium-native');
 const { default: sodium } = await load('libsodium-wrappers-sumo');
@@ -173,24 +171,6 @@ export default async function* (context) {
       for (const isSealing of [true, false]) yield* aeadRows(context, cipher, isSealing, size);
     }
   }
-
-  const message = random(64);
-  const managed = noble.managedNonce(noble.xchacha20poly1305);
-  yield {
-    name: 'seal, 64 B',
-    bytes: 64,
-    run: () => root.seal(key, message),
-    peers: [
-      {
-        name: 'noble',
-        run: () => managed(key).encrypt(message),
-        agrees: (a, b) =>
-          message.equals(managed(key).decrypt(a)) && message.equals(root.open(key, b)),
-        ...againstNoble(context, 64),
-        ...target(context.engine === 'native', 1.3, 2),
-      },
-    ],
-  };
 
   for (const size of SIZES) {
     const data = random(size);

@@ -11,7 +11,7 @@ const OLDEST_RUST = 94;
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 
 /** The families, each of which is a feature of `crates/wasm` and a module of its own. */
-export const FAMILIES = ['chacha', 'salsa', 'poly1305', 'aes', 'aegis', 'hash', 'kdf'];
+export const FAMILIES = ['chacha', 'salsa', 'poly1305', 'aes', 'aegis', 'hash', 'kdf', 'many'];
 
 /**
  * The bytes of stack that a family's module gets, from the `wasm-stack` line of its source. Every

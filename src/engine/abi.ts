@@ -76,6 +76,13 @@ export const POLY1305 = 3;
 export const AES = 4;
 export const AEGIS = 5;
 export const HASH = 6;
+export const MANY = 7;
+
+// The table of `SEALED_MESSAGES`, whose option is the number of its entries.
+/** Six 32-bit numbers: see `Entry` in the core. */
+export const ENTRY_BYTES = 24;
+/** The most data, and the most associated data, of a message that gets a lane. */
+export const LANE_BYTES = 1024;
 
 // The option of `CTR`: which part of the block counts. It wraps within that part.
 /** All of it, big-endian. */
@@ -112,6 +119,7 @@ export const CHACHA_STREAM: Definition = { family: 1, id: 0, steps: 771, maxTag:
 export const CHACHA_POLY1305: Definition = { family: 1, id: 1, steps: 4095, maxTag: 16 };
 export const SALSA_STREAM: Definition = { family: 2, id: 0, steps: 771, maxTag: 0 };
 export const SECRETBOX: Definition = { family: 2, id: 1, steps: 3827, maxTag: 16 };
+export const SEALED_MESSAGES: Definition = { family: 7, id: 0, steps: 563, maxTag: 0 };
 export const POLY1305_MAC: Definition = { family: 3, id: 0, steps: 715, maxTag: 16 };
 export const ECB_ENCRYPT: Definition = { family: 4, id: 0, steps: 531, maxTag: 0 };
 export const ECB_DECRYPT: Definition = { family: 4, id: 1, steps: 547, maxTag: 0 };

@@ -23,7 +23,7 @@ pub fn run(call: &mut Call) -> Outcome {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct ChaCha;
+pub struct ChaCha;
 
 impl Core for ChaCha {
     const CONSTANTS_AT: [usize; 4] = [0, 1, 2, 3];

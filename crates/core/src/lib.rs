@@ -28,6 +28,8 @@ pub mod aes;
 pub mod hash;
 #[cfg(feature = "kdf")]
 pub mod kdf;
+#[cfg(feature = "many")]
+pub mod many;
 
 #[cfg(test)]
 mod testing;
@@ -61,6 +63,8 @@ fn dispatch(call: &mut Call) -> Outcome {
         abi::family::AEGIS => aegis::run(call),
         #[cfg(feature = "hash")]
         abi::family::HASH => hash::run(call),
+        #[cfg(feature = "many")]
+        abi::family::MANY => many::run(call),
         _ => Err(Failure::Refused),
     }
 }

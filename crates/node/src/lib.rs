@@ -2,6 +2,7 @@
 //!
 //! - `run(frame, input?, output?)`, which performs the call in `frame`, an `ArrayBuffer`. The data
 //!   is in the two `Uint8Array`s if they are given, and otherwise in the frame.
+//! - `runWithNonce(frame)`, the same under a nonce from the operating system: see [`random`].
 //! - `load`, `start`, `unload` and `clear`, for calls on the host's thread pool: see [`jobs`].
 //! - `removeAtEnd` and `forgetAtEnd`, for the files of a Worker that is stopped: see [`temporary`].
 //! - `beginDerivation` and four more, for the password KDFs: see [`derivations`].
@@ -22,6 +23,7 @@ mod job;
 mod jobs;
 mod napi;
 mod pages;
+mod random;
 mod runtime;
 mod slots;
 mod temporary;
@@ -44,6 +46,7 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
     unsafe {
         export_function(env, exports, c"run", run, null_mut());
         jobs::export(env, exports);
+        random::export(env, exports);
         temporary::export(env, exports);
         derivations::export(env, exports);
         napi_create_uint32(env, Cpu::detect(Level::Avx512 as u32).level() as u32, &mut level);

@@ -10,7 +10,8 @@
     feature = "poly1305",
     feature = "aes",
     feature = "aegis",
-    feature = "hash"
+    feature = "hash",
+    feature = "many"
 ))]
 mod frame;
 #[cfg(feature = "kdf")]

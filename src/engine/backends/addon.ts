@@ -8,6 +8,7 @@ export interface Addon {
   readonly version: string;
   readonly level: number;
   run(frame: ArrayBuffer, input?: Uint8Array, output?: Uint8Array): void;
+  runWithNonce(frame: ArrayBuffer): boolean;
   load(
     slot: number,
     frame: ArrayBuffer,

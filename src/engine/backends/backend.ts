@@ -23,6 +23,11 @@ export interface Backend {
    * nonce and, unless it is kept, the state. Returns the state's length, or -1 for a bad tag.
    */
   run(header: Header, portable: PortableCipher, input?: Uint8Array, output?: Uint8Array): number;
+  /**
+   * As `run` on the window, under a nonce from the operating system, which it leaves in the frame.
+   * Returns false, having done and wiped nothing, if the system gives none.
+   */
+  readonly runWithNonce?: (header: Header) => boolean;
 }
 
 /** The length of `views`. It is made whole at once, since V8 makes an array with gaps a slow one. */

@@ -10,7 +10,7 @@ let backend: Backend | undefined;
 
 export function loadNative(): Backend {
   if (backend) return backend;
-  const { run } = loadAddon();
+  const { run, runWithNonce } = loadAddon();
   const level = allowedLevel();
   const buffer = new ArrayBuffer(FRAME_BYTES);
   const frame = new DataView(buffer);
@@ -30,6 +30,10 @@ export function loadNative(): Backend {
       if (input) run(buffer, input, output);
       else run(buffer);
       return readResult(frame);
+    },
+    runWithNonce(header) {
+      writeHeader(frame, header, level);
+      return runWithNonce(buffer) && readResult(frame) >= 0;
     },
   };
   return backend;

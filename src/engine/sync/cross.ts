@@ -40,7 +40,8 @@ export function headerFor(op: Operation, windowBytes: number): Header {
   };
 }
 
-function view({ frame, views }: Backend, start: number, length: number): Uint8Array {
+/** Part of the frame. */
+export function view({ frame, views }: Backend, start: number, length: number): Uint8Array {
   const cached = views[length];
   if (cached?.[0] === start) return cached[1];
   const made = frame.subarray(start, start + length);

@@ -59,7 +59,19 @@ const WRONG = {
 };
 
 const header = fc.tuple(
-  fc.constantFrom([1, 0], [1, 1], [2, 1], [3, 0], [4, 3], [4, 11], [4, 12], [5, 0], [6, 1], [9, 0]),
+  fc.constantFrom(
+    [1, 0],
+    [1, 1],
+    [2, 1],
+    [3, 0],
+    [4, 3],
+    [4, 11],
+    [4, 12],
+    [5, 0],
+    [6, 1],
+    [7, 0],
+    [9, 0],
+  ),
   // Whole messages, the steps of chunks, and any steps at all.
   fc.oneof(fc.constantFrom(0x103, 0x57, 0xa7, 0x18f, 0x56, 0xa6, 0x18e), fc.nat(4095)),
   word(0, 4),
@@ -76,7 +88,7 @@ const header = fc.tuple(
 
 const view = fc.record({ arena: fc.nat(1), start: fc.nat(3000) });
 const call = fc.record({
-  name: fc.constantFrom('run', 'job', 'job', 'load', 'start', 'unload', 'clear'),
+  name: fc.constantFrom('run', 'runWithNonce', 'job', 'job', 'load', 'start', 'unload', 'clear'),
   header,
   state: fc.nat(255),
   slot: mostly(fc.nat(1), fc.constantFrom(65_535, 65_536, 2 ** 32 - 1)),
@@ -115,6 +127,7 @@ async function makeCalls(subject, calls) {
     outputs.push(output);
     const args = {
       run: [frame, input, output],
+      runWithNonce: [frame],
       load: [slot, frame, input, output, ...numbers],
       start: [slot, 4],
       unload: [slot, frame, output],

@@ -60,6 +60,15 @@ numbers! {
         AES = 4;
         AEGIS = 5;
         HASH = 6;
+        MANY = 7;
+    }
+
+    /// The table of `SEALED_MESSAGES`, whose option is the number of its entries.
+    mod table {
+        /// Six 32-bit numbers: see `Entry` in the core.
+        ENTRY_BYTES = 24;
+        /// The most data, and the most associated data, of a message that gets a lane.
+        LANE_BYTES = 1024;
     }
 
     /// The option of `CTR`: which part of the block counts. It wraps within that part.
@@ -143,6 +152,9 @@ algorithms! {
     SALSA {
         SALSA_STREAM = 0, XOR, 0;
         SECRETBOX = 1, BOTH_WAYS | TAG | PARTS, 16;
+    }
+    MANY {
+        SEALED_MESSAGES = 0, BOTH_WAYS, 0;
     }
     POLY1305 {
         POLY1305_MAC = 0, MAC, 16;

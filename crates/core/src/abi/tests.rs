@@ -28,7 +28,8 @@ fn attempt(family: u32, algorithm: u32, steps: u32, tag_bytes: usize) -> (u32, [
 
 #[test]
 fn a_step_does_its_work_or_is_refused() {
-    for &(name, family, id) in ALGORITHMS {
+    // `many` takes a table, and has such a test of its own.
+    for &(name, family, id) in ALGORITHMS.iter().filter(|row| row.1 != super::family::MANY) {
         let abilities = abilities(family, id).unwrap();
         for step in [ABSORB, AUTHENTICATE, ENCRYPT, DECRYPT, FINISH, VERIFY, XOR, JOIN << 1] {
             let (status, data) = attempt(family, id, step, abilities.max_tag_bytes as usize);

@@ -29,23 +29,42 @@ pub fn xor_wide<C: Core, S: Words>(
     matrix: &Matrix,
     double_rounds: u32,
     mut data: Data,
-    mut beside: impl FnMut(usize),
+    beside: impl FnMut(usize),
 ) {
     let mut input = [isa.splat(0); 16];
     for word in 0..16 {
         input[word] = isa.splat(matrix[word]);
     }
-    // Lane 4q + i gets the block that the transposition below stores in quad q of group i.
-    let quads = S::LANES / 4;
-    let block = |lane: usize| lane % 4 * quads + lane / 4;
-    let low = isa.vector_from(|lane| block(lane) as u32);
+    let low = isa.vector_from(|lane| block_in::<S>(lane) as u32);
     input[C::COUNTER_AT] = isa.add(input[C::COUNTER_AT], low);
     if carries::<C>(matrix, S::LANES) {
-        let high = |lane| counter_after::<C>(matrix, block(lane))[1];
+        let high = |lane| counter_after::<C>(matrix, block_in::<S>(lane))[1];
         input[C::COUNTER_AT + 1] = isa.vector_from(high);
     }
+    let mixed = mix_wide::<C, S>(isa, input, double_rounds, beside);
+    emit_wide(
+        isa,
+        input,
+        mixed,
+        #[inline(always)]
+        |offset, keystream| data.write(offset, isa.xor(data.read(offset), keystream)),
+    );
+}
 
-    let mut x = input;
+/// Lane 4q + i has the block that [`emit_wide`] stores in quad q of group i.
+#[inline(always)]
+pub fn block_in<S: Words>(lane: usize) -> usize {
+    lane % 4 * (S::LANES / 4) + lane / 4
+}
+
+/// The rounds, over a matrix in each lane.
+#[inline(always)]
+pub fn mix_wide<C: Core, S: Words>(
+    isa: S,
+    mut x: [S::Vector; 16],
+    double_rounds: u32,
+    mut beside: impl FnMut(usize),
+) -> [S::Vector; 16] {
     for _ in 0..double_rounds {
         two_quarters::<C, S, 0, 0>(isa, &mut x);
         beside(0);
@@ -55,7 +74,18 @@ pub fn xor_wide<C: Core, S: Words>(
         beside(2);
         two_quarters::<C, S, 1, 2>(isa, &mut x);
     }
+    x
+}
 
+/// Adds `input` to the mixed matrices `x`, and gives `emit` each vector of the blocks that result,
+/// with its offset among them.
+#[inline(always)]
+pub fn emit_wide<S: Words>(
+    isa: S,
+    input: [S::Vector; 16],
+    mut x: [S::Vector; 16],
+    mut emit: impl FnMut(usize, S::Vector),
+) {
     for word in 0..16 {
         x[word] = isa.add(x[word], input[word]);
     }
@@ -68,8 +98,7 @@ pub fn xor_wide<C: Core, S: Words>(
         let keystream =
             isa.interleave_quads([rows[0][group], rows[1][group], rows[2][group], rows[3][group]]);
         for i in 0..4 {
-            let offset = (4 * group + i) * size_of::<S::Vector>();
-            data.write(offset, isa.xor(data.read(offset), keystream[i]));
+            emit((4 * group + i) * size_of::<S::Vector>(), keystream[i]);
         }
     }
 }

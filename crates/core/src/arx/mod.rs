@@ -5,11 +5,13 @@
 
 mod kernels;
 mod sealing;
+mod side_by_side;
 mod stream;
 #[cfg(test)]
 mod tests;
 
 pub use sealing::{Direction, xor_and_authenticate};
+pub use side_by_side::Keystreams;
 pub use stream::{Stream, Unauthenticated};
 
 use crate::simd::Words;

@@ -12,7 +12,7 @@ use crate::simd::{Longs, with_widest};
 use bytemuck::Zeroable;
 
 /// The most lanes of any instruction set.
-const MAX_LANES: usize = 8;
+pub const MAX_LANES: usize = 8;
 
 type Vector<F> = <<F as Field>::Isa as Longs>::Vector;
 
@@ -107,6 +107,12 @@ fn load<F: Field>(field: F, message: Input, offset: usize) -> F::Limbs {
     field.split([low, high, field.isa().splat(1)])
 }
 
+/// Which of the blocks that [`Longs::unzip`] parts ends up in `lane`.
+#[inline(always)]
+pub fn block_in<S: Longs>(lane: usize) -> usize {
+    lane / 2 + lane % 2 * (S::LANES / 2)
+}
+
 /// Puts `number(i)` in the lane that `load` gives to block i of a batch.
 #[inline(always)]
 fn spread<F: Field>(field: F, number: impl Fn(usize) -> Number) -> F::Limbs {
@@ -114,7 +120,7 @@ fn spread<F: Field>(field: F, number: impl Fn(usize) -> Number) -> F::Limbs {
     let mut words = [Vector::<F>::zeroed(); 3];
     let longs: &mut [u64] = bytemuck::cast_slice_mut(&mut words);
     for lane in 0..lanes {
-        let block = lane / 2 + lane % 2 * (lanes / 2);
+        let block = block_in::<F::Isa>(lane);
         [longs[lane], longs[lanes + lane], longs[2 * lanes + lane]] = number(block);
     }
     field.split(words)

@@ -16,6 +16,7 @@ mod radix26;
 mod radix44;
 #[cfg(not(target_arch = "wasm32"))]
 mod radix64;
+mod side_by_side;
 #[cfg(test)]
 mod tests;
 
@@ -23,6 +24,7 @@ mod tests;
 pub use radix26::Horner;
 #[cfg(not(target_arch = "wasm32"))]
 pub use radix64::Horner;
+pub use side_by_side::Macs;
 
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
@@ -83,6 +85,16 @@ impl Poly1305 {
         self.h = horner.total();
     }
 
+    #[inline(always)]
+    fn tag(&self) -> [u64; 2] {
+        // h is below 2p, and at least p exactly if h + 5 reaches 2^130. Subtracting p then adds 5
+        // to the low 128 bits.
+        let excess = opaque(add(self.h, [5, 0, 0])[2] >> 2);
+        let reduced = add(self.h, [excess.wrapping_mul(5), 0, 0]);
+        let [low, high, _] = add(reduced, [self.s[0], self.s[1], 0]);
+        [low, high]
+    }
+
     /// Takes in the whole blocks of `message`, and returns the rest.
     #[inline(always)]
     fn whole_blocks<'a>(&mut self, cpu: Cpu, mut message: Input<'a>) -> Input<'a> {
@@ -108,12 +120,7 @@ impl Cipher for Poly1305 {
     }
 
     fn finish(&mut self, _cpu: Cpu, _length: usize, tag: &mut [u8; MAX_TAG_BYTES]) -> Outcome {
-        // h is below 2p, and at least p exactly if h + 5 reaches 2^130. Subtracting p then adds 5
-        // to the low 128 bits.
-        let excess = opaque(add(self.h, [5, 0, 0])[2] >> 2);
-        let reduced = add(self.h, [excess.wrapping_mul(5), 0, 0]);
-        let [low, high, _] = add(reduced, [self.s[0], self.s[1], 0]);
-        tag[..16].copy_from_slice(bytemuck::bytes_of(&[low, high]));
+        tag[..16].copy_from_slice(bytemuck::bytes_of(&self.tag()));
         Ok(())
     }
 }

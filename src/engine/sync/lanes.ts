@@ -1,0 +1,199 @@
+// Many short messages of XChaCha20-Poly1305 in one crossing, with one to a vector lane.
+// `crates/core/src/many/table.rs` describes the window: the results, a table, and then the bytes to
+// which its entries point.
+
+import {
+  DECRYPT,
+  ENCRYPT,
+  ENTRY_BYTES,
+  KEY,
+  KEY_AT,
+  LANE_BYTES,
+  START,
+  WINDOW_AT,
+  WINDOW_ROOM,
+} from '../abi.js';
+import type { Backend } from '../backends/backend.js';
+import { backendFor } from '../backends/select.js';
+import { SEALED_MESSAGES } from '../kernels/many.js';
+import { KEY_BYTES, NONCE_BYTES, OVERHEAD } from './sealed.js';
+
+/** Checked arguments. Every length has been read, so no code of a caller's runs from here on. */
+export interface Messages {
+  readonly key: Uint8Array;
+  readonly inputs: Uint8Array[];
+  readonly lengths: number[];
+  readonly aads: Uint8Array[];
+  readonly aadLengths: number[];
+  /** Filled in for each message as it is done. */
+  readonly results: (Uint8Array<ArrayBuffer> | undefined)[];
+}
+
+/** The messages of one crossing. */
+interface Batch {
+  /** Those from `start` up to `end` that get a lane. */
+  readonly members: number[];
+  readonly start: number;
+  readonly end: number;
+  readonly resultBytes: number;
+  readonly requestBytes: number;
+}
+
+/** Fewer are quicker one at a time than with most lanes idle. */
+export const FEWEST = 4;
+
+/**
+ * Seals those of the messages from `start` up to `end` that are worth a lane, and leaves the rest.
+ * `nonces` has one for each, in order.
+ */
+export function sealInLanes(
+  messages: Messages,
+  start: number,
+  end: number,
+  nonces: Uint8Array,
+): void {
+  const backend = backendFor(SEALED_MESSAGES.family);
+  for (const batch of batches(backend, messages, start, end, OVERHEAD)) {
+    const [from, to] = [batch.start - start, batch.end - start];
+    crossWith(backend, messages, batch, nonces.subarray(from * NONCE_BYTES, to * NONCE_BYTES));
+  }
+}
+
+/** Opens the messages that are worth a lane. A batch with a forgery in it is left, like all after it. */
+export function openInLanes(messages: Messages): void {
+  const backend = backendFor(SEALED_MESSAGES.family);
+  for (const batch of batches(backend, messages, 0, messages.inputs.length, -OVERHEAD)) {
+    if (!crossWith(backend, messages, batch)) return;
+  }
+}
+
+/** Each is as much as the window holds. A result is `growth` bytes longer than its input. */
+function* batches(
+  backend: Backend,
+  messages: Messages,
+  start: number,
+  end: number,
+  growth: number,
+): Generator<Batch> {
+  if (backend.name === 'js') return;
+  for (let next = start; next < end; ) {
+    const batch = batchFrom(messages, next, end, growth);
+    if (batch.members.length >= FEWEST) yield batch;
+    next = batch.end;
+  }
+}
+
+function batchFrom(messages: Messages, start: number, last: number, growth: number): Batch {
+  const { lengths, aads, aadLengths } = messages;
+  const nonceBytes = growth > 0 ? NONCE_BYTES : 0;
+  const members = [];
+  let [end, resultBytes, requestBytes] = [start, 0, 0];
+  for (let aad: Uint8Array | undefined; end < last; end++) {
+    const resultLength = lengths[end] + growth;
+    const dataLength = Math.min(lengths[end], resultLength);
+    const hasLane = dataLength >= 0 && dataLength <= LANE_BYTES && aadLengths[end] <= LANE_BYTES;
+    // Neighbours with the same AAD share one copy. Nonces come in one piece, used or not.
+    const aadBytes = aads[end] === aad ? 0 : aadLengths[end];
+    const result = hasLane ? resultLength : 0;
+    const request = nonceBytes + (hasLane ? ENTRY_BYTES + lengths[end] + aadBytes : 0);
+    if (resultBytes + result + requestBytes + request > WINDOW_ROOM) break;
+    resultBytes += result;
+    requestBytes += request;
+    if (hasLane) {
+      members.push(end);
+      aad = aads[end];
+    }
+  }
+  return { members, start, end, resultBytes, requestBytes };
+}
+
+/** Seals under `nonces`, or opens if there are none. Returns whether every tag held. */
+function crossWith(
+  backend: Backend,
+  messages: Messages,
+  batch: Batch,
+  nonces?: Uint8Array,
+): boolean {
+  const { frame } = backend;
+  const { members, resultBytes, requestBytes } = batch;
+  const header = {
+    definition: SEALED_MESSAGES.definition,
+    steps: KEY | START | (nonces ? ENCRYPT : DECRYPT),
+    keyLength: KEY_BYTES,
+    nonceLength: 0,
+    option: members.length,
+    counterLow: 0,
+    counterHigh: 0,
+    dataLength: resultBytes,
+    tagLength: 0,
+    aadLength: requestBytes,
+    tagFirst: false,
+  };
+  try {
+    frame.set(messages.key, KEY_AT);
+    writeRequest(frame.subarray(WINDOW_AT + resultBytes), messages, batch, nonces);
+    const isAuthentic = backend.run(header, SEALED_MESSAGES.portable) >= 0;
+    if (isAuthentic) {
+      const { buffer } = frame.slice(WINDOW_AT, WINDOW_AT + resultBytes);
+      shareOut(buffer, messages, members, nonces ? OVERHEAD : -OVERHEAD);
+    }
+    frame.fill(0, WINDOW_AT, WINDOW_AT + resultBytes + requestBytes);
+    return isAuthentic;
+  } catch (error) {
+    frame.fill(0);
+    throw error;
+  }
+}
+
+function writeRequest(
+  request: Uint8Array,
+  { inputs, lengths, aads, aadLengths }: Messages,
+  { members, start, end }: Batch,
+  nonces?: Uint8Array,
+): void {
+  const table = new DataView(request.buffer, request.byteOffset);
+  const noncesAt = members.length * ENTRY_BYTES;
+  let at = noncesAt;
+  if (nonces) {
+    request.set(nonces, noncesAt);
+    at += (end - start) * NONCE_BYTES;
+  }
+  let aad: Uint8Array | undefined;
+  let aadAt = 0;
+  let aadLength = 0;
+  let outputAt = 0;
+  for (let member = 0; member < members.length; member++) {
+    const i = members[member];
+    if (aads[i] !== aad) {
+      aad = aads[i];
+      aadAt = at;
+      aadLength = aadLengths[i];
+      request.set(aad, aadAt);
+      at += aadLength;
+    }
+    request.set(inputs[i], at);
+    const length = nonces ? lengths[i] : lengths[i] - OVERHEAD;
+    const entry = member * ENTRY_BYTES;
+    table.setUint32(entry, nonces ? noncesAt + (i - start) * NONCE_BYTES : at, true);
+    table.setUint32(entry + 4, nonces ? at : at + NONCE_BYTES, true);
+    table.setUint32(entry + 8, length, true);
+    table.setUint32(entry + 12, aadAt, true);
+    table.setUint32(entry + 16, aadLength, true);
+    table.setUint32(entry + 20, outputAt, true);
+    at += lengths[i];
+    outputAt += nonces ? length + OVERHEAD : length;
+  }
+}
+
+function shareOut(
+  buffer: ArrayBuffer,
+  { lengths, results }: Messages,
+  members: number[],
+  growth: number,
+): void {
+  let at = 0;
+  for (const i of members) {
+    results[i] = new Uint8Array(buffer, at, lengths[i] + growth);
+    at += lengths[i] + growth;
+  }
+}
