@@ -9,7 +9,8 @@ export type ErrorCode =
   | 'ERR_INVALID_ARGUMENT'
   | 'ERR_LIMIT'
   | 'ERR_PADDING'
-  | 'ERR_TRUNCATED';
+  | 'ERR_TRUNCATED'
+  | 'ERR_UNKNOWN_KEY';
 
 export type CodedError = Error & { code: ErrorCode };
 
