@@ -31,7 +31,7 @@ const WARM_UP_MS = 120;
 const SLICE_MS = 4;
 
 /** @param {number[]} values */
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
 
 /** @param {Race | Peer} side @param {number} calls @returns {Promise<number>} ns per call */
 async function time({ run, isAsync }, calls) {
@@ -41,11 +41,11 @@ async function time({ run, isAsync }, calls) {
   return ((performance.now() - start) * 1e6) / calls;
 }
 
-/** @param {Race | Peer} side @returns {Promise<number>} the calls that fill a slice */
-async function warmUp(side) {
+/** @param {Race | Peer} side @param {number} sliceMs @returns {Promise<number>} the calls that fill a slice */
+async function warmUp(side, sliceMs) {
   let calls = 1;
   for (const end = performance.now() + WARM_UP_MS; performance.now() < end; ) {
-    const fitting = Math.ceil((SLICE_MS * 1e6) / (await time(side, calls)));
+    const fitting = Math.ceil((sliceMs * 1e6) / (await time(side, calls)));
     calls = Math.min(fitting, 4 * calls);
   }
   return calls;
@@ -63,10 +63,10 @@ async function checkAgreement(race, peer) {
   }
 }
 
-/** @param {Race} race @param {Peer} peer */
-export async function measure(race, peer) {
+/** @param {Race} race @param {Peer} peer @param {number} [sliceMs] longer for a coarse clock */
+export async function measure(race, peer, sliceMs = SLICE_MS) {
   await checkAgreement(race, peer);
-  const [ourCalls, theirCalls] = [await warmUp(race), await warmUp(peer)];
+  const [ourCalls, theirCalls] = [await warmUp(race, sliceMs), await warmUp(peer, sliceMs)];
   const pairs = [];
   // A peer without a floor is there for context, and gets less time.
   while (pairs.length < (peer.floor ? 15 : 5)) {

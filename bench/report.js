@@ -36,6 +36,7 @@ export function missesFloor(result) {
 
 /** A time for short inputs, and a rate for long ones. @param {number} bytes @param {number} ns */
 export function speed(bytes, ns) {
+  if (bytes > 1024 && bytes / ns < 0.01) return `${((1000 * bytes) / ns).toFixed(2)} MB/s`;
   if (bytes > 1024) return `${(bytes / ns).toFixed(bytes / ns < 0.1 ? 3 : 2)} GB/s`;
   return ns < 1e6 ? `${Math.round(ns)} ns` : `${(ns / 1e6).toFixed(1)} ms`;
 }
