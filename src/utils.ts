@@ -10,8 +10,8 @@ export * from './api/noble/numbers.js';
 export * from './api/noble/wrappers.js';
 export { randomBytes } from './api/random.js';
 export { allocShared } from './api/shared.js';
-export * from './api/text/base64.js';
-export * from './api/text/hex.js';
+export { base64ToBytes, bytesToBase64, bytesToBase64url } from './api/text/base64.js';
+export { bytesToHex, hexToBytes } from './api/text/hex.js';
 export type * from './api/types.js';
 export { isBytes, overlaps as overlapBytes } from './base/bytes.js';
 

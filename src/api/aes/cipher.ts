@@ -45,7 +45,7 @@ function resultOf(job: Job, isAuthentic: boolean): Bytes {
   return job.finish ? job.finish() : (job.op.output as Bytes);
 }
 
-function run(job: Job): Bytes {
+export function run(job: Job): Bytes {
   try {
     return resultOf(job, perform(job.op));
   } finally {

@@ -24,9 +24,10 @@ function unwrapping(mode: Mode, { key, data, output }: Call, shortest: number): 
   return op;
 }
 
-function prepareKw(call: Call): Job {
+/** A nonce of 8 bytes takes the place of the default initial value. */
+export function prepareKw(call: Call): Job {
   const { length } = call.data;
-  const initial = new Uint8Array(8).fill(0xa6);
+  const initial = call.nonce.length ? call.nonce : new Uint8Array(8).fill(0xa6);
   if (!call.isEncrypting) {
     const mode = unwrap((a) => equal(a, initial));
     return { op: unwrapping(mode, call, 24) };
@@ -38,19 +39,19 @@ function prepareKw(call: Call): Job {
 }
 
 /** The alternative initial value: a constant, and the length of the data. */
-function initialFor(length: number): Uint8Array {
+function initialFor(length: number, constant: Uint8Array): Uint8Array {
   const initial = new Uint8Array(8);
-  initial.set([0xa6, 0x59, 0x59, 0xa6]);
+  initial.set(constant.length ? constant : [0xa6, 0x59, 0x59, 0xa6]);
   addTo(initial, length, 4);
   return initial;
 }
 
 /** The three checks of RFC 5649, section 3, without a branch. Gives the length, or 0 for a failure. */
-function unpaddedLength(a: Uint8Array, halves: Uint8Array): number {
+function unpaddedLength(a: Uint8Array, halves: Uint8Array, constant: Uint8Array): number {
   const { length } = halves;
   // The padding that the low bits of the claimed length imply. The whole claim is compared below.
   const padding = -a[7] & 7;
-  const expected = initialFor(length - 8);
+  const expected = initialFor(length - 8, constant);
   let wrong = length > 2 ** 32 ? 1 : 0;
   for (let i = 7, carry = 8 - padding; i >= 0; i--) {
     carry += expected[i];
@@ -61,17 +62,18 @@ function unpaddedLength(a: Uint8Array, halves: Uint8Array): number {
   return wrong ? 0 : length - padding;
 }
 
-function prepareKwp(call: Call): Job {
-  const { key, data, output } = call;
+/** A nonce of 4 bytes takes the place of the constant in the initial value. */
+export function prepareKwp(call: Call): Job {
+  const { key, nonce, data, output } = call;
   let { length } = data;
   if (call.isEncrypting) {
     if (length === 0) throw wrongValue('data', 'at least 1 byte', 0);
     if (length >= 2 ** 32) throw overLimit('data', '2^32 - 1 bytes', length);
     const result = outputFor(8 + 8 * Math.ceil(length / 8), output);
-    return wrapping(key, initialFor(length), data, result);
+    return wrapping(key, initialFor(length, nonce), data, result);
   }
   const mode = unwrap((a, halves) => {
-    length = unpaddedLength(a, halves);
+    length = unpaddedLength(a, halves, nonce);
     return length > 0;
   });
   const op = unwrapping(mode, call, 16);

@@ -28,7 +28,7 @@ function digitCode(value: number, code62: number, code63: number): number {
 }
 
 /** The value of a digit of either alphabet, or -1 for any other character code. */
-function digitValue(code: number): number {
+export function digitValue(code: number): number {
   const oneMore =
     (within(code, 0x41, 0x5a) & (code - 0x41 + 1)) |
     (within(code, 0x61, 0x7a) & (code - 0x61 + 27)) |

@@ -12,7 +12,7 @@ function hexDigit(value: number): number {
 }
 
 /** The value of a hex digit's character code, or a negative number for any other. */
-function hexValue(code: number): number {
+export function hexValue(code: number): number {
   const digit = code - 48;
   const letter = (code | 32) - 97;
   const isDigit = ~(digit | (9 - digit)) >> 31;
