@@ -24,7 +24,7 @@ async function through(transform, pieces, output = []) {
 export async function testWiping(engineName) {
   process.env.FLEETCIPHER_ENGINE = engineName;
   const { CIPHERS, library } = await import('../../../checks/support/ciphers.js');
-  const { engine, seal, open } = await import('fleetcipher');
+  const { engine, seal, open, sealMany, openMany } = await import('fleetcipher');
   const [aes, chacha, salsa, hash, kdf] = await Promise.all(
     ['aes', 'chacha', 'salsa', 'hash', 'kdf'].map(library),
   );
@@ -47,6 +47,8 @@ export async function testWiping(engineName) {
     const { key, nonce, data } = inputs(entry, 0, 32);
     entry.create(key, nonce).encrypt(data);
   }
+
+  sealMany(new Uint8Array(32), Array(4).fill(new Uint8Array(1)));
 
   async function assertClean(scenario, what) {
     assert.deepEqual(await findResidue(scenario), [], what);
@@ -154,6 +156,8 @@ export async function testWiping(engineName) {
   const digest = (mac, data) => [mac.update(data).digest()];
   const draw = (generator) => using(generator, () => generator.randomBytes(100), 'clean');
   const half = (key) => key.subarray(0, 16);
+  /** Enough for several crossings. */
+  const pieces = (data) => Array.from({ length: 90 }, (_, i) => data.subarray(0, 400 + 6 * i));
   const others = {
     chachaStream: ({ key, nonce, data }) => xor(chacha.chachaStream(key, nonce), data),
     salsaStream: ({ key, nonce, data }) => xor(salsa.salsaStream(key, nonce), data),
@@ -216,6 +220,24 @@ export async function testWiping(engineName) {
     'an output that overwrites its key': ({ key, nonce, data }) => ({
       known: [aes.ctr(key, half(nonce)).encrypt(data.subarray(0, 32), key)],
     }),
+    sealMany: ({ key, data }) => ({ known: sealMany(key, pieces(data)) }),
+    openMany: ({ key, data }) => {
+      const sealed = sealMany(key, pieces(data));
+      return { own: openMany(key, sealed), known: sealed };
+    },
+    'a failed openMany': ({ key, data }) => {
+      const sealed = sealMany(key, pieces(data));
+      sealed.at(-2)[30] ^= 1;
+      assert.throws(() => openMany(key, sealed), { code: 'ERR_AUTHENTICATION' });
+      return { known: sealed };
+    },
+    'a failed open': ({ key, data }) => {
+      const sealed = seal(key, data);
+      sealed[30] ^= 1;
+      assert.throws(() => open(key, sealed), { code: 'ERR_AUTHENTICATION' });
+      return { known: [sealed] };
+    },
+    seal: ({ key, data }) => ({ known: [seal(key, data)] }),
     'seal and open': ({ key, data }) => {
       const sealed = seal(key, data);
       return { own: [open(key, sealed)], known: [sealed] };

@@ -74,6 +74,15 @@ exports.answers = function answers(library) {
     };
     for (const name in others) found[`${name}, length ${length}`] = hex(others[name]);
   }
+  // `sealMany` needs random bytes, which not every host has.
+  const sealed = Array.from({ length: 19 }, (_, i) => {
+    const nonce = bytes(24, i);
+    return Uint8Array.of(
+      ...nonce,
+      ...chacha.xchacha20poly1305(key, nonce, AAD).encrypt(bytes(9 * i, i)),
+    );
+  });
+  found.openMany = library.openMany(key, sealed, AAD).map(hex).join();
   const salt = bytes(16, 5);
   found.ff1 = ff1.FF1(10, key, salt).encrypt([3, 1, 4, 1, 5, 9, 2, 6, 5]).join('');
   found.hkdf = hex(kdf.hkdf(hash.sha256, key, salt, AAD, 70));

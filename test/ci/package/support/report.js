@@ -42,6 +42,8 @@ const scrypt = (password, salt, { dkLen, ...cost }) =>
 
 const chacha = await noble('chacha');
 const oracles = {
+  openMany: (key, list, aad) =>
+    list.map((it) => chacha.xchacha20poly1305(key, it.slice(0, 24), aad).decrypt(it.slice(24))),
   chacha: {
     ...chacha,
     xchacha20poly1305(...args) {
