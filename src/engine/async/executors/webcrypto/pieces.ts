@@ -1,0 +1,87 @@
+// A long operation as a series of short calls of WebCrypto's. One call for all of it would hold the
+// page for as long as it took, could not be stopped, and would need two more copies of the data.
+
+import { ENCRYPT, KEY } from '../../../abi.js';
+import { dataLength, type Operation, type Plan } from '../../../operation.js';
+import { planFor } from '../../../sync/slices.js';
+import type { Watch } from '../../capture.js';
+import { Gate } from '../../gate.js';
+import { performInPieces } from '../../staging.js';
+import { inTurns, outOfTurn } from '../../turns.js';
+import { performing } from '../this-thread/operation.js';
+import type { OperationExecutor } from '../types.js';
+import { attempt, consume, hasWebCrypto, importKey, LEAST_BYTES } from './subtle.js';
+
+/** Browsers reuse buffers of this size. Larger ones they get from the system, page by page. */
+export const PIECE_BYTES: number = 2 ** 18;
+
+/** One operation in WebCrypto's terms. Its result starts with the output, and then any new tag. */
+export interface Call {
+  readonly name: 'AES-CBC' | 'AES-CTR' | 'AES-GCM';
+  make(key: CryptoKey): Promise<ArrayBuffer>;
+}
+
+/** How to do a kernel's operation, which has a raw key and its tag detached: if at all. */
+export type Translate = (op: Operation) => Call | Plan | undefined;
+
+/** Gives `use` these bytes in memory that WebCrypto takes: neither shared nor resizable. */
+export function withPlain<Result>(bytes: Uint8Array, use: (plain: BufferSource) => Result): Result {
+  const { buffer } = bytes;
+  if (buffer instanceof ArrayBuffer && !buffer.resizable) return use(bytes as BufferSource);
+  const copy = new Uint8Array(bytes);
+  try {
+    return use(copy);
+  } finally {
+    copy.fill(0);
+  }
+}
+
+/** Tells whether WebCrypto has done `op`. If not, nothing has been written. */
+async function performCall(op: Operation, call: Call, watch: Watch): Promise<boolean> {
+  const key = await importKey(op.key, call.name, 'encrypt', 'decrypt').catch(() => undefined);
+  const result = key && (await attempt(() => call.make(key), watch.check));
+  if (!result) return false;
+  consume(result, () => {
+    watch.check();
+    const { length } = op.input;
+    op.output.set(result.subarray(0, length));
+    if (op.steps & ENCRYPT) op.tag?.set(result.subarray(length));
+  });
+  return true;
+}
+
+async function performPiece(op: Operation, watch: Watch, translate: Translate): Promise<boolean> {
+  const way = op.algorithm.plan ? planFor(op, PIECE_BYTES) : isWorthACall(op) && translate(op);
+  if (way && 'next' in way) return followPlan(way, watch, translate);
+  if (way && (await performCall(op, way, watch))) return true;
+  return inTurns(performing(op), watch.check);
+}
+
+async function followPlan(plan: Plan, watch: Watch, translate: Translate): Promise<boolean> {
+  try {
+    for (let isAuthentic = true; ; ) {
+      watch.check();
+      const next = outOfTurn(() => plan.next(isAuthentic));
+      if (next.done) return next.value;
+      isAuthentic = await performPiece(next.value, watch, translate);
+    }
+  } finally {
+    plan.return(false);
+  }
+}
+
+function isWorthACall(op: Operation): boolean {
+  return (op.steps & KEY) !== 0 && dataLength(op) + op.aad.length >= LEAST_BYTES;
+}
+
+/** Firefox works on other threads, so a second call can use the time that the first one waits. */
+const gate = /* @__PURE__ */ new Gate(() => 2, true);
+
+/** Takes the long operations of AES, and leaves to our kernels the parts that `translate` does. */
+export function inPieces(translate: Translate): OperationExecutor {
+  const run = (op: Operation, watch: Watch) => performPiece(op, watch, translate);
+  return {
+    accepts: (op) => isWorthACall(op) && hasWebCrypto(),
+    run: (op, signal) => performInPieces(op, signal, { gate, isLent: () => false, run }),
+  };
+}

@@ -1,0 +1,60 @@
+// What the executors on WebCrypto share. It has the processor's AES and SHA instructions, which
+// WebAssembly cannot reach. Whatever it refuses or fails at, a bad tag included, our own kernels do
+// instead, so results and errors are theirs.
+
+import * as abi from '../../../abi.js';
+import { setting } from '../../../backends/environment.js';
+import { inTurns, outOfTurn } from '../../turns.js';
+
+/** On less data than this, a call of Firefox's takes longer than our kernels do. */
+export const LEAST_BYTES = 16384;
+
+export const HASH_NAMES: Record<number, string | undefined> = {
+  [abi.SHA1]: 'SHA-1',
+  [abi.SHA256]: 'SHA-256',
+  [abi.SHA384]: 'SHA-384',
+  [abi.SHA512]: 'SHA-512',
+};
+
+/** An insecure origin has none. A user who has chosen an engine gets that one alone. */
+export function hasWebCrypto(): boolean {
+  return globalThis.crypto?.subtle !== undefined && !setting('FLEETCIPHER_ENGINE');
+}
+
+/** Reads `key` before it returns. */
+export async function importKey(
+  key: Uint8Array,
+  algorithm: string | HmacImportParams,
+  ...usages: KeyUsage[]
+): Promise<CryptoKey> {
+  return crypto.subtle.importKey('raw', key as BufferSource, algorithm, false, usages);
+}
+
+/**
+ * Makes a call of WebCrypto's in its turn, since Chromium does the work before it returns. Gives
+ * nothing if the call fails. `check` comes first, and stops the work by throwing.
+ */
+export async function attempt(
+  call: () => Promise<ArrayBuffer>,
+  check?: () => void,
+): Promise<Uint8Array | undefined> {
+  async function outcome(): Promise<Uint8Array | undefined> {
+    try {
+      return new Uint8Array(await call());
+    } catch {
+      return undefined;
+    }
+  }
+  return inTurns({ next: () => ({ done: true as const, value: outcome() }) }, check);
+}
+
+/** Lets `deliver` copy from a result of WebCrypto's, and wipes it however that ends. */
+export function consume(result: Uint8Array, deliver: () => void): void {
+  outOfTurn(() => {
+    try {
+      deliver();
+    } finally {
+      result.fill(0);
+    }
+  });
+}
