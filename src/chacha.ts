@@ -6,7 +6,9 @@ import { poly1305Scheme } from './api/arx/poly1305-aead.js';
 import { arxKeystream, defineXorStream, deriveInto } from './api/arx/stream.js';
 import { checkChoice, checkOptions } from './api/check.js';
 import type { AeadFactory, Keystream, XorStream } from './api/types.js';
+import { ABSORB, DECRYPT, KEY, START, VERIFY } from './engine/abi.js';
 import { CHACHA_POLY1305, CHACHA_STREAM } from './engine/kernels/chacha.js';
+import { CHACHA_POLY1305_ORIGINAL } from './modes/chacha-poly1305.js';
 import { chacha } from './portable/arx/chacha.js';
 
 type ChaChaPoly1305 = AeadFactory & { withAAD: true };
@@ -14,6 +16,14 @@ type ChaChaPoly1305 = AeadFactory & { withAAD: true };
 function defineChaChaPoly1305(nonceLength: number): ChaChaPoly1305 {
   const scheme = poly1305Scheme(CHACHA_POLY1305, nonceLength, { withAAD: true });
   return defineAead(scheme) as ChaChaPoly1305;
+}
+
+function defineOriginal(): ChaChaPoly1305 {
+  return defineAead({
+    ...poly1305Scheme(CHACHA_POLY1305, 8, { withAAD: true }),
+    algorithm: CHACHA_POLY1305_ORIGINAL,
+    openSteps: KEY | START | ABSORB | DECRYPT | VERIFY,
+  }) as ChaChaPoly1305;
 }
 
 /**
@@ -32,6 +42,15 @@ export const chacha20poly1305: ChaChaPoly1305 = /* @__PURE__ */ defineChaChaPoly
  * const sealed = xchacha20poly1305(key, nonce, aad).encrypt(data);
  */
 export const xchacha20poly1305: ChaChaPoly1305 = /* @__PURE__ */ defineChaChaPoly1305(24);
+
+/**
+ * libsodium's `crypto_aead_chacha20poly1305`, from before RFC 8439: a 32-byte key and an 8-byte
+ * nonce, which is far too short to be random. It is for data that exists.
+ *
+ * @example
+ * const data = chacha20poly1305orig(key, nonce, aad).decrypt(sealed);
+ */
+export const chacha20poly1305orig: ChaChaPoly1305 = /* @__PURE__ */ defineOriginal();
 
 /**
  * ChaCha20 (RFC 8439), with a 12-byte nonce. Not authenticated.

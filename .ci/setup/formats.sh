@@ -4,9 +4,9 @@ set -euo pipefail
 
 environment=${FLEETCIPHER_TOOLS:-$HOME/.cache/fleetcipher}/cobblestone
 
-if ! { command -v age && command -v script && python3 -c 'import ensurepip'; } >/dev/null 2>&1; then
+if ! { command -v age && command -v openssl && command -v script && python3 -c 'import ensurepip'; } >/dev/null 2>&1; then
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y age bsdutils python3-venv
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y age bsdutils openssl python3-venv
 fi
 
 if ! "$environment/bin/python" -c 'import cryptography.cobblestone' 2>/dev/null; then

@@ -36,6 +36,7 @@ const SHAPES = {
 const TABLE = /** @type {const} */ ([
   ['chacha', 'chacha20poly1305', 'aead', 32, 12],
   ['chacha', 'xchacha20poly1305', 'aead', 32, 24],
+  ['chacha', 'chacha20poly1305orig', 'aead', 32, 8],
   ['chacha', 'chacha20', 'stream', 32, 12],
   ['salsa', 'xsalsa20poly1305', 'box', 32, 24],
   ['salsa', 'xsalsa20', 'stream', 32, 24],

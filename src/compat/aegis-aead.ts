@@ -16,6 +16,8 @@ import { randomBytes } from '../api/random.js';
 import type { Bytes } from '../api/types.js';
 import type { CodedError } from '../base/errors.js';
 
+export { Aegis128LBsState, Aegis256BsState } from './aegis-aead/state.js';
+
 type In = Uint8Array;
 type Ad = Uint8Array | null | undefined;
 type TagLen = AegisOptions['tagLength'];
@@ -195,3 +197,31 @@ export const {
   mac: aegis256XMac,
   macVerify: aegis256XMacVerify,
 } = /* @__PURE__ */ adapt(/* @__PURE__ */ byDegree(aegis256x2, aegis256x4));
+
+// The bitsliced forms. No engine here has tables, so they are other names for the plain ones.
+export {
+  AEGIS_128L_KEY_SIZE as AEGIS_128L_BS_KEY_SIZE,
+  AEGIS_128L_NONCE_SIZE as AEGIS_128L_BS_NONCE_SIZE,
+  AEGIS_256_KEY_SIZE as AEGIS_256_BS_KEY_SIZE,
+  AEGIS_256_NONCE_SIZE as AEGIS_256_BS_NONCE_SIZE,
+  aegis128LCreateKey as aegis128LBsCreateKey,
+  aegis128LCreateNonce as aegis128LBsCreateNonce,
+  aegis128LDecrypt as aegis128LBsDecrypt,
+  aegis128LDecryptDetached as aegis128LBsDecryptDetached,
+  aegis128LDecryptDetachedInPlace as aegis128LBsDecryptDetachedInPlace,
+  aegis128LEncrypt as aegis128LBsEncrypt,
+  aegis128LEncryptDetached as aegis128LBsEncryptDetached,
+  aegis128LEncryptDetachedInPlace as aegis128LBsEncryptDetachedInPlace,
+  aegis128LMac as aegis128LBsMac,
+  aegis128LMacVerify as aegis128LBsMacVerify,
+  aegis256CreateKey as aegis256BsCreateKey,
+  aegis256CreateNonce as aegis256BsCreateNonce,
+  aegis256Decrypt as aegis256BsDecrypt,
+  aegis256DecryptDetached as aegis256BsDecryptDetached,
+  aegis256DecryptDetachedInPlace as aegis256BsDecryptDetachedInPlace,
+  aegis256Encrypt as aegis256BsEncrypt,
+  aegis256EncryptDetached as aegis256BsEncryptDetached,
+  aegis256EncryptDetachedInPlace as aegis256BsEncryptDetachedInPlace,
+  aegis256Mac as aegis256BsMac,
+  aegis256MacVerify as aegis256BsMacVerify,
+};

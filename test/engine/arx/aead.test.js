@@ -19,9 +19,10 @@ const pool = seeded('pool').bytes(MiB + 4096);
 for (const [name, sealers] of Object.entries(SEALERS)) {
   const cipher = ours[name];
   const isSecretbox = name === 'xsalsa20poly1305';
-  testAeadShape(name, cipher, { tagFirst: isSecretbox, keepsOutput: !isSecretbox });
+  const keepsOutput = name.endsWith('chacha20poly1305');
+  testAeadShape(name, cipher, { tagFirst: isSecretbox, keepsOutput });
 
-  function compare(length, aadLength, withNoble = true) {
+  function compare(length, aadLength, withNoble = name in noble) {
     const part = (at, size) => pool.subarray(at + (length % 1000), at + (length % 1000) + size);
     const [key, nonce, data] = [part(0, 32), part(32, cipher.nonceLength), part(64, length)];
     const aad = isSecretbox ? undefined : part(99, aadLength);

@@ -43,6 +43,10 @@ export const SEALERS = {
     libsodium: (key, nonce, data, aad) =>
       sodium.crypto_aead_xchacha20poly1305_ietf_encrypt(data, aad, null, nonce, key),
   },
+  chacha20poly1305orig: {
+    libsodium: (key, nonce, data, aad) =>
+      sodium.crypto_aead_chacha20poly1305_encrypt(data, aad, null, nonce, key),
+  },
   xsalsa20poly1305: {
     libsodium: (key, nonce, data) => sodium.crypto_secretbox_easy(data, nonce, key),
   },

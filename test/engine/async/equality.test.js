@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { engine, open, openAsync, seal, sealAsync } from 'fleetcipher';
 import * as aegis from 'fleetcipher/aegis';
 import * as aes from 'fleetcipher/aes';
-import { chacha20poly1305, xchacha20poly1305 } from 'fleetcipher/chacha';
+import { chacha20poly1305, chacha20poly1305orig, xchacha20poly1305 } from 'fleetcipher/chacha';
 import { xsalsa20poly1305 } from 'fleetcipher/salsa';
 import { allocShared } from 'fleetcipher/utils';
 import { assertBytes, seeded, withBitFlipped } from '../../support/bytes.js';
@@ -38,6 +38,7 @@ const isSerial = true;
 const CIPHERS = {
   chacha20poly1305: cipher(chacha20poly1305),
   xchacha20poly1305: cipher(xchacha20poly1305),
+  chacha20poly1305orig: cipher(chacha20poly1305orig),
   xsalsa20poly1305: cipher(xsalsa20poly1305),
   aegis128l: cipher(aegis.aegis128l, { keyLength: 16 }),
   aegis128x2: cipher(aegis.aegis128x2, { keyLength: 16 }),

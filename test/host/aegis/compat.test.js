@@ -10,6 +10,7 @@ const INVALID = { code: 'ERR_INVALID_ARGUMENT' };
 /** A prefix, the variant that it stands for, and the degree to pass. */
 const PREFIXES = ['128', '256'].flatMap((bits) => [
   bits === '128' ? ['aegis128L', 'aegis128l'] : ['aegis256', 'aegis256'],
+  bits === '128' ? ['aegis128LBs', 'aegis128l'] : ['aegis256Bs', 'aegis256'],
   [`aegis${bits}X2`, `aegis${bits}x2`],
   [`aegis${bits}X4`, `aegis${bits}x4`],
   [`aegis${bits}X`, `aegis${bits}x2`],
@@ -105,7 +106,8 @@ test('a degree other than 2 or 4 is an error', () => {
 });
 
 test('the constants', () => {
-  for (const [name, size] of Object.entries({ '128L': 16, '128X': 16, 256: 32, '256X': 32 })) {
+  const sizes = { '128L': 16, '128L_BS': 16, '128X': 16, 256: 32, '256_BS': 32, '256X': 32 };
+  for (const [name, size] of Object.entries(sizes)) {
     assert.equal(compat[`AEGIS_${name}_KEY_SIZE`], size);
     assert.equal(compat[`AEGIS_${name}_NONCE_SIZE`], size);
   }
