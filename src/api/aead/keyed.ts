@@ -1,5 +1,6 @@
 // An AEAD whose key is expanded once, for many messages.
 
+import { USES_WEBCRYPTO } from '#executors';
 import { KEY } from '../../engine/abi.js';
 import type { Operation } from '../../engine/operation.js';
 import { expandKey } from '../../engine/sync/perform.js';
@@ -18,6 +19,9 @@ import {
 const OPTIONS = ['aad', 'output'];
 const ASYNC_OPTIONS = ['aad', 'output', 'signal'];
 
+/** Beside this much data, expanding the key again costs nothing. */
+const LONG_BYTES = 16384;
+
 export function keyedAead(
   scheme: AnyScheme,
   key: Uint8Array,
@@ -25,7 +29,12 @@ export function keyedAead(
   tagLength: number,
 ): KeyedAead {
   const expanded = expandKey(scheme.algorithm, key);
-  const lifetime = new Lifetime('the key', () => expanded.fill(0));
+  // WebCrypto has no use for an expanded key.
+  const original = USES_WEBCRYPTO && scheme.performAsync && new Uint8Array(key);
+  const lifetime = new Lifetime('the key', () => {
+    expanded.fill(0);
+    if (original) original.fill(0);
+  });
 
   function prepare(
     steps: number,
@@ -50,9 +59,11 @@ export function keyedAead(
     async (nonce, data, options) => {
       const checked = checkOptions(options, ASYNC_OPTIONS);
       const signal = checkSignal(checked.signal);
-      return lifetime.use(() =>
-        completeAsync(scheme, signal, prepare(steps, nonce, data, checked)),
-      );
+      return lifetime.use(() => {
+        const op = prepare(steps, nonce, data, checked);
+        if (original && op.input.length >= LONG_BYTES) Object.assign(op, { key: original, steps });
+        return completeAsync(scheme, signal, op);
+      });
     };
 
   return {

@@ -29,6 +29,8 @@ export interface AeadScheme<Options = AeadOptions> {
   readonly forged: string;
   /** Says of a mode that it only derives a key or a nonce, and then runs a one-pass kernel. */
   readonly endsInKernel?: true;
+  /** Takes the place of `performAsync`, with the executors that a host has for this scheme. */
+  readonly performAsync?: typeof performAsync;
   /** Takes the place of `outputFor` when the tag is attached. */
   outputFor?(length: number, output: unknown, isSealing: boolean): Bytes;
 }
@@ -101,6 +103,6 @@ export async function completeAsync(
   signal: AbortSignal | undefined,
   op: Operation,
 ): Promise<Bytes> {
-  if (!(await performAsync(op, signal))) throw forgery(scheme);
+  if (!(await (scheme.performAsync ?? performAsync)(op, signal))) throw forgery(scheme);
   return op.output as Bytes;
 }

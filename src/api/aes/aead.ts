@@ -13,6 +13,7 @@ import {
   VERIFY,
   XOR,
 } from '../../engine/abi.js';
+import { performAesAsync, performGcmAsync } from '../../engine/async/aes.js';
 import { GCM, GCM_SIV } from '../../engine/kernels/aes.js';
 import type { Algorithm } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
@@ -72,7 +73,7 @@ export function gcmScheme(algorithm: Algorithm = GCM): AeadScheme<GcmOptions> {
 
 export function defineGcm(): AesAead<GcmOptions> & VariableNonce {
   const [scheme, otherNonces] = [gcmScheme(), gcmScheme(GCM_HASHED_NONCE)];
-  const usual = defineAead(scheme);
+  const usual = defineAead({ ...scheme, performAsync: performGcmAsync });
   const hashed = defineAead(otherNonces);
 
   // Not an arrow function, so that `new` works.
@@ -105,6 +106,7 @@ export function defineXaes(): AesAead {
     params: { blockSize: 16, nonceLength: 24, tagLength: 16, withAAD: true },
     keyLengths: [32],
     nonceLengths: [24, 24],
+    performAsync: performGcmAsync,
     endsInKernel: true,
   }) as AesAead;
 }
@@ -113,6 +115,7 @@ export function defineCcm(): AesAead & VariableNonce {
   return defineAead({
     ...baseScheme(CCM, 'aes-ccm: invalid tag', [4, 6, 8, 10, 12, 14, 16]),
     nonceLengths: [7, 13],
+    performAsync: performAesAsync,
     // The length must fit in the bytes that the nonce leaves.
     maxLength: (nonceLength) => 256 ** (15 - nonceLength) - 1,
   }) as AesAead & VariableNonce;
@@ -130,6 +133,7 @@ export function defineSiv(): SivFactory {
   const base = {
     ...baseScheme(siv([]), 'invalid siv tag'),
     keyLengths: [32, 48, 64],
+    performAsync: performAesAsync,
     maxLength: () => Number.MAX_SAFE_INTEGER,
   };
 

@@ -3,7 +3,7 @@
 import { EMPTY, overlaps, wipe } from '../../base/bytes.js';
 import { codedError, encryptedTwice } from '../../base/errors.js';
 import { abortReason, type Signal } from '../../base/signal.js';
-import { performAsync } from '../../engine/async/operations.js';
+import { performAesAsync } from '../../engine/async/aes.js';
 import type { Operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
 import { checkBytes, checkSized, signalOf } from '../check.js';
@@ -55,7 +55,7 @@ export function run(job: Job): Bytes {
 
 async function runAsync(job: Job, signal: Signal): Promise<Bytes> {
   try {
-    return resultOf(job, await performAsync(job.op, signal));
+    return resultOf(job, await performAesAsync(job.op, signal));
   } finally {
     if (job.held) wipe(job.held);
   }

@@ -34,20 +34,30 @@ function shared(bytes, length = bytes.length) {
   return copy;
 }
 
-/** One cipher checks its tag and then decrypts. The other makes plaintext before it can know. */
-const MESSAGES = [chacha20poly1305, aegis256].flatMap((factory) =>
-  [SHORT, LONG].map((length) => {
-    const nonce = random.bytes(factory.nonceLength);
-    const plaintext = random.bytes(length);
-    const cipher = () => factory(key, nonce, aad);
-    return { factory, nonce, cipher, length, plaintext, sealed: cipher().encrypt(plaintext) };
-  }),
-);
+const MESSAGES = [];
+const CALLS = [];
 
-const CALLS = MESSAGES.flatMap((message) => [
-  { ...message, method: 'encryptAsync', input: message.plaintext, expected: message.sealed },
-  { ...message, method: 'decryptAsync', input: message.sealed, expected: message.plaintext },
-]);
+/** Sets the ciphers that the checks are made on. */
+export function useCiphers(...factories) {
+  MESSAGES.length = CALLS.length = 0;
+  for (const factory of factories) {
+    for (const length of [SHORT, LONG]) {
+      const nonce = random.bytes(factory.nonceLength);
+      const plaintext = random.bytes(length);
+      const cipher = () => factory(key, nonce, aad);
+      const sealed = cipher().encrypt(plaintext);
+      const message = { factory, nonce, cipher, length, plaintext, sealed };
+      MESSAGES.push(message);
+      CALLS.push(
+        { ...message, method: 'encryptAsync', input: plaintext, expected: sealed },
+        { ...message, method: 'decryptAsync', input: sealed, expected: plaintext },
+      );
+    }
+  }
+}
+
+// One cipher checks its tag and then decrypts. The other makes plaintext before it can know.
+useCiphers(chacha20poly1305, aegis256);
 
 /** Calls `interfere` at once, or after some passes of the event loop unless `promise` settles. */
 async function during(promise, passes, interfere) {

@@ -10,7 +10,11 @@ import type {
   OperationExecutor,
 } from './types.js';
 
+export const USES_WEBCRYPTO: boolean = false;
+
 export const hostOperations: OperationExecutor[] = [operationOnPool];
+export const hostAes: OperationExecutor[] = [];
+export const hostGcm: OperationExecutor[] = [];
 export const hostChunks: ChunkExecutor[] = [chunksOnPool];
 export const hostDigests: DigestExecutor[] = [];
 export const hostDerivations: DerivationExecutor[] = [derivationOnPool];
