@@ -42,7 +42,10 @@ export function hexToBytes(hex: string): Bytes {
   const bytes = new Uint8Array(length / 2);
   for (let i = 0; i < length; i += 2) {
     const byte = (hexValue(hex.charCodeAt(i)) << 4) | hexValue(hex.charCodeAt(i + 1));
-    if (byte < 0) throw wrongValue('hex', 'hex digits', `another character in the pair at ${i}`);
+    if (byte < 0) {
+      bytes.fill(0);
+      throw wrongValue('hex', 'hex digits', `another character in the pair at ${i}`);
+    }
     bytes[i / 2] = byte;
   }
   return bytes;
