@@ -19,10 +19,15 @@ export const SPARE_BYTES: number = 2 ** 16 + 2 ** 12;
 const LOAN_MILLISECONDS = 10_000;
 
 /**
- * A large allocation starts 16 bytes into a page, and a cached file at the start of one. Zen 3
- * copies between such neighbours five times slower, so a buffer moves on to the next cache line.
+ * Within a page, an allocation often starts 16 bytes after the one before it, or after a cached file.
+ * Zen 3 copies between such neighbours five times slower, so a buffer moves on by a cache line.
  */
 const SKIPPED_BYTES = 48;
+
+/** Memory to read into that is not from the budget, for a read that may wait for ever. */
+export function allocateOwn(length: number): Uint8Array {
+  return new Uint8Array(SKIPPED_BYTES + length).subarray(SKIPPED_BYTES);
+}
 
 export interface Loan {
   readonly bytes: Uint8Array;

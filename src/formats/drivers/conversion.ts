@@ -2,12 +2,19 @@
 
 import { EMPTY } from '../../base/bytes.js';
 import { unlessAborted } from '../../base/signal.js';
-import { borrowLarge, type Loan, SMALL_BYTES, SPARE_BYTES } from '../../engine/async/budget.js';
-import type { Conversion, Source } from '../io.js';
+import {
+  allocateOwn,
+  borrowLarge,
+  type Loan,
+  SMALL_BYTES,
+  SPARE_BYTES,
+} from '../../engine/async/budget.js';
+import type { Conversion } from '../io.js';
 import type { Program } from '../machine.js';
+import { Gatherer, PIPE_BYTES } from './gather.js';
 import { DEPTH, Pipeline } from './pipeline.js';
 
-/** After so many full reads in a row, a source is taken to be a long file. */
+/** After so many reads in a row that would empty a full pipe, a source is taken to be fast. */
 const FULL_READS = 4;
 
 export function conversion(program: Program): Conversion {
@@ -18,7 +25,7 @@ export function conversion(program: Program): Conversion {
     // A bad chunk or an abort ends the conversion even while the source is waiting for input.
     const work = new Promise<void>((resolve, reject) => {
       fail = reject;
-      pump(source, pipeline).then(resolve, reject);
+      pump(new Gatherer(source), pipeline).then(resolve, reject);
     });
     try {
       await unlessAborted(work, signal);
@@ -29,19 +36,19 @@ export function conversion(program: Program): Conversion {
   };
 }
 
-async function pump(source: Source, pipeline: Pipeline): Promise<void> {
+async function pump(source: Gatherer, pipeline: Pipeline): Promise<void> {
   // A read may wait for ever, as on an idle pipe, so it borrows nothing until the source is fast.
-  const own = new Uint8Array(SMALL_BYTES);
+  const own = allocateOwn(SMALL_BYTES);
   try {
     // What needs no input comes first, such as asking for the passphrase of a new file.
     await pipeline.write(EMPTY);
     let [fullReads, needed] = [0, FULL_READS];
-    for (let count = await source(own); count > 0; count = await source(own)) {
+    for (let count = await source.read(own); count > 0; count = await source.read(own)) {
       await pipeline.write(own.subarray(0, count));
-      fullReads = count === own.length ? fullReads + 1 : 0;
+      fullReads = count >= PIPE_BYTES ? fullReads + 1 : 0;
       if (fullReads < needed || pipeline.batchBytes <= SMALL_BYTES) continue;
       if (await pumpLarge(source, pipeline)) break;
-      // A socket can fill small reads and no large one, and each try costs the wiping of a buffer.
+      // A source can fill small reads and no large one, and each try costs the wiping of a buffer.
       [fullReads, needed] = [0, 2 * needed];
     }
     await pipeline.end();
@@ -49,6 +56,7 @@ async function pump(source: Source, pipeline: Pipeline): Promise<void> {
     await pipeline.fail(error);
   } finally {
     own.fill(0);
+    source.wipe();
   }
 }
 
@@ -57,7 +65,7 @@ async function pump(source: Source, pipeline: Pipeline): Promise<void> {
  * It reuses them meanwhile, since wiping one takes as long as converting it. Tells whether the
  * source has ended.
  */
-async function pumpLarge(source: Source, pipeline: Pipeline): Promise<boolean> {
+async function pumpLarge(source: Gatherer, pipeline: Pipeline): Promise<boolean> {
   const half = SPARE_BYTES + pipeline.batchBytes;
   /** In the order of their last use, each with the end of that use. */
   const ring: { loan: Loan; used: Promise<void> }[] = [];
@@ -71,7 +79,7 @@ async function pumpLarge(source: Source, pipeline: Pipeline): Promise<boolean> {
       turn.loan.renew();
 
       const into = turn.loan.bytes.subarray(SPARE_BYTES, half);
-      const count = await source(into);
+      const count = await source.gather(into);
       await pipeline.writeInPlace(into.subarray(0, count), turn.loan.bytes.subarray(half));
       turn.used = pipeline.idle;
       if (count < into.length) return count === 0;
