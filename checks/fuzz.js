@@ -19,7 +19,7 @@ import { buildFolder, checksFolder } from './support/runner.js';
 /** The libFuzzer targets, with the runs that `--short` gives each. @type {Record<string, number>} */
 const RUST_TARGETS = { compare: 4000, frames: 40000, requests: 400 };
 /** These are also tests, and as such get their short run. */
-const PROPERTIES = ['addon', 'application', 'derivations', 'parsers'];
+const PROPERTIES = ['addon', 'application', 'derivations', 'foreign', 'parsers'];
 
 const { values: options } = parseArgs({
   options: {
