@@ -2,7 +2,7 @@
 
 import { open, sealAsync } from 'fleetcipher';
 import { cbc } from 'fleetcipher/aes';
-import { ageEncryptStream } from 'fleetcipher/age';
+import { ageEncrypt, ageEncryptStream } from 'fleetcipher/age';
 import { scrypt, scryptAsync } from 'fleetcipher/kdf';
 
 const key = new Uint8Array(32);
@@ -36,6 +36,11 @@ const routes = {
   },
 
   async endlessAge() {
+    afterBeginning();
+    for (;;) await ageEncrypt('password', 'data', { workFactor: 15 });
+  },
+
+  async endlessAgeStream() {
     afterBeginning();
     for (;;) {
       const { readable, writable } = ageEncryptStream('password', { workFactor: 15 });

@@ -45,7 +45,9 @@ for (const date of COMPATIBILITY_DATES) {
       assert.deepEqual(await Promise.all(routes.map((route) => get(port, route))), expected);
     });
 
-    for (const route of ['endlessKdf', 'endlessCiphers', 'endlessAge']) {
+    // Before this date a stream is refused, which test/ci/formats/workerd.test.js checks.
+    const streams = date < '2022-11-30' ? [] : ['endlessAgeStream'];
+    for (const route of ['endlessKdf', 'endlessCiphers', 'endlessAge', ...streams]) {
       await t.test(`calls finish that came before or after a reset in ${route}`, async () => {
         const drop = await begin(port, route);
         const earlier = [get(port, 'login'), get(port, 'upload')];
