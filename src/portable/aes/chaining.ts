@@ -1,4 +1,4 @@
-// ECB, CBC and CFB (SP 800-38A, section 6), and CMAC (SP 800-38B).
+// ECB, CBC, CFB and OFB (SP 800-38A, section 6), and CMAC (SP 800-38B).
 
 import { double } from '../../base/block.js';
 import type { PortableCipher } from '../driver.js';
@@ -62,6 +62,19 @@ export const cfb: PortableCipher = /* @__PURE__ */ aesKernel({
       copyBlock(CHAIN_AT, CHAIN_AT + size);
     }
   },
+});
+
+/** The chain is the latest block of keystream. */
+function feedOutput(at: number, length: number): void {
+  for (const end = at + length; at < end; at += 16) {
+    encryptBlocks(CHAIN_AT, 16);
+    xorInto(at, CHAIN_AT, Math.min(16, end - at));
+  }
+}
+
+export const ofb: PortableCipher = /* @__PURE__ */ aesKernel({
+  encrypt: feedOutput,
+  decrypt: feedOutput,
 });
 
 function feedBytes(at: number, length: number, isEncrypting: boolean): void {
