@@ -15,6 +15,7 @@
  * @property {number} [floor] the least that our speed, divided by the peer's, should be
  * @property {number} [goal]
  * @property {boolean} [isAsync]
+ * @property {number} [sliceMs] how long each side runs at a time, if not the usual
  * @property {(ours: any, theirs: any) => boolean} [agrees] for results that cannot be equal bytes
  */
 

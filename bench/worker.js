@@ -39,7 +39,7 @@ for await (const row of rows(context)) {
   }
   for (const peer of row.peers.filter(({ floor }) => floor || !floorsOnly)) {
     const { floor, goal } = peer;
-    const times = await measure(row, peer);
+    const times = await measure(row, peer, peer.sliceMs);
     await send({ name: row.name, bytes: row.bytes, peer: peer.name, floor, goal, ...times });
   }
 }

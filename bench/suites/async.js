@@ -70,6 +70,17 @@ function jobs(cipher, isSealing, size, count, isShared) {
   }));
 }
 
+/**
+ * `peer`, and the same in longer slices without a floor. A kernel may start woken threads on one
+ * core and spread them only at its next tick, which is as long as a usual slice.
+ *
+ * @param {import('../measure.js').Peer} peer
+ */
+const andSustained = (peer) => [
+  peer,
+  { ...peer, name: `${peer.name}, 100 ms slices`, sliceMs: 100, floor: undefined, goal: undefined },
+];
+
 /** One message on all cores. @param {'encrypt' | 'decrypt'} method @returns {Race} */
 function oneLongMessage(method) {
   const [{ input, output }] = jobs(chacha20poly1305, method === 'encrypt', 16 * MiB, 1, true);
@@ -82,7 +93,7 @@ function oneLongMessage(method) {
     bytes: 16 * MiB,
     run: (turn) => cipher(turn)[`${method}Async`](input(turn), output),
     isAsync: true,
-    peers: [{ name: 'our sync call', run, isAsync: true, floor: 1.5, goal: 1.9 }],
+    peers: andSustained({ name: 'our sync call', run, isAsync: true, floor: 1.5, goal: 1.9 }),
   };
 }
 
@@ -104,10 +115,16 @@ function manyJobs(isSealing, isShared) {
   );
   const peers = isShared
     ? [
-        { name: 'our sync call', run: ours(method), floor: 1.6, goal: 1.9 },
+        ...andSustained({ name: 'our sync call', run: ours(method), floor: 1.6, goal: 1.9 }),
         { name: 'sync, 2 threads', run: onTwoThreads(calls, method) },
       ]
-    : [{ name: 'crypto-async', run: theirs, floor: 0.75, goal: 1, agrees: equalsStart }];
+    : andSustained({
+        name: 'crypto-async',
+        run: theirs,
+        floor: 0.75,
+        goal: 1,
+        agrees: equalsStart,
+      });
   return {
     name: `chacha20poly1305 ${method}Async ${JOBS} x 1 MiB, ${isShared ? 'shared' : 'ordinary'}`,
     bytes: JOBS * MiB,
