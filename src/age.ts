@@ -12,6 +12,9 @@ import { webStream } from './formats/drivers/web-stream.js';
 import { convertAllAsync } from './formats/drivers/whole.js';
 import { bytesOf } from './formats/text.js';
 
+/** The most plaintext whose armor is given as a string. V8 has no string of 2^29 characters. */
+const MOST_ARMORED_BYTES = 2 ** 28;
+
 export interface AgeEncryptOptions {
   /** scrypt's cost is 2 to this power, in KiB of memory and in time. From 1 to 20; default 18. */
   workFactor?: number | null;
@@ -89,6 +92,10 @@ export async function ageEncrypt(
   const { workFactor, armor, signal } = checkOptions(options, ['workFactor', 'armor', 'signal']);
   const checkedSignal = checkSignal(signal);
   const plaintext = isBytes(data) ? checkBytes(data, 'data') : bytesOf(data, 'data');
+  if (armor === true && plaintext.length > MOST_ARMORED_BYTES) {
+    const message = `armor as a string holds at most ${MOST_ARMORED_BYTES} bytes: use ageEncryptStream`;
+    throw codedError('ERR_LIMIT', message, RangeError);
+  }
   const writer = ageWriter(givenPassphrase(passphrase), workFactor, armor);
   const file = await convertAllAsync(writer, plaintext, checkedSignal);
   return armor ? bytesToUtf8(file) : file;

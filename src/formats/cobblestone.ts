@@ -97,10 +97,13 @@ function headerFault(header: Uint8Array): CodedError {
     return codedError('ERR_TRUNCATED', message);
   }
   // A byte-order mark alone starts one good header in 65,536, so it takes zero bytes too.
-  const isText = text.startsWith('\xff\xfe') && text.split('\0').length > 5;
-  const message = isText
-    ? `the header is damaged: it was saved as UTF-16, as PowerShell's ">" does. ${POWERSHELL_ADVICE}`
-    : 'the key or context does not match, or the header is damaged';
+  const isUtf16 = text.startsWith('\xff\xfe') && text.split('\0').length > 5;
+  // Random bytes that were read as UTF-8 are full of U+FFFD.
+  const isUtf8 = text.split('\xef\xbf\xbd').length > 2;
+  const message =
+    isUtf16 || isUtf8
+      ? `the header is damaged: it was saved as text, as PowerShell's ">" does. ${POWERSHELL_ADVICE}`
+      : 'the key or context does not match, or the header is damaged';
   return codedError('ERR_AUTHENTICATION', message);
 }
 

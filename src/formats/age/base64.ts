@@ -1,4 +1,6 @@
-// Canonical base64 (RFC 4648). The library uses tables, and all that it sees here is public.
+// Canonical base64 (RFC 4648), as the age specification demands: one text for any bytes. Headers and
+// armor are public, so the library's tables do no harm. `api/text/base64.ts` is for secrets, and
+// takes many spellings.
 
 import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
 

@@ -4,10 +4,10 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { ageDecrypt, ageDecryptStream, ageEncrypt, ageEncryptStream } from 'fleetcipher/age';
-import { decryptBytes, encryptBytes } from 'fleetcipher/stream';
+import { decryptBytes } from 'fleetcipher/stream';
 import { load } from '../../oracles/index.js';
 import { assertBytes, concat, range, seeded, text } from '../../support/bytes.js';
-import { split, through } from '../../support/streams.js';
+import { referenceCobblestone, split, through } from '../../support/streams.js';
 
 const age = await load('age-encryption');
 const random = seeded('as saved');
@@ -57,6 +57,14 @@ const FORMS = {
   'without its BEGIN line': [armored.slice(begin.length), /not an age file/],
   'in a JSON string': [
     JSON.stringify({ file: armored.replaceAll('\n', '\r\n') }).replaceAll('/', '\\/'),
+    /other text/,
+  ],
+  'in JSON with numbered characters': [
+    `"${armored.replace(/[+=\nW]/g, (sign) => `\\u${sign.charCodeAt(0).toString(16).padStart(4, '0')}`)}"`,
+    /other text/,
+  ],
+  'in HTML with numbered characters': [
+    `<pre>${armored.replaceAll('/', '&#x2F;').replace(/[+W\n]/g, (sign) => `&#${sign.charCodeAt(0)};`)}`,
     /other text/,
   ],
   'in HTML': [`<p>${eachLine('&gt;&nbsp;$&<br />')}</p>`, /other text/],
@@ -154,8 +162,10 @@ test("a binary file that went through PowerShell's > is told so, in either forma
     }
   }
   const key = random.bytes(32);
-  const damaged = utf16(`\ufeff${Buffer.from(encryptBytes(key, data)).toString('latin1')}`);
-  assert.throws(() => decryptBytes(key, damaged), { message });
+  const sealed = Buffer.from(referenceCobblestone(key, random.bytes(24)).file(data));
+  for (const damaged of [utf16(`\ufeff${sealed.toString('latin1')}`), text(sealed.toString())]) {
+    assert.throws(() => decryptBytes(key, damaged), { message });
+  }
 });
 
 test('"Salted__" data is named, with what reads it', async () => {

@@ -121,6 +121,13 @@ test('ageEncrypt takes a string and gives armor as one, which ageDecrypt takes',
   await assert.rejects(ageDecrypt('secret', binaryAsText), /binary age file that was read as text/);
 });
 
+test('ageEncrypt refuses at once to make armor that is too long for a string', async () => {
+  await assert.rejects(ageEncrypt(key, new Uint8Array(2 ** 28 + 1), { armor: true }), {
+    code: 'ERR_LIMIT',
+    message: /ageEncryptStream/,
+  });
+});
+
 test('ageEncrypt copies short data at the call, and notices long data that goes away', async () => {
   const short = data.slice();
   const encrypting = ageEncrypt(key, short, cheap);

@@ -18,11 +18,22 @@ const END_LETTERS = 'ENDAGEENCRYPTEDFILE';
 /** The most characters before the block, and the most after it. */
 const TEXT_LIMIT = 2 ** 20;
 
-/** Layout that is written with base64's digits: in JSON strings, HTML and quoted-printable mail. */
-const ESCAPES = /\\[nrt]|<\/?(?:br|p|div|pre|code) ?\/?>|&(?:nbsp|gt|#1[03]|#160);|=[0-9A-F]{2}/g;
-/** What may be the start of one of those. */
+/** Layout that is written with base64's digits, in JSON strings and HTML. */
+const SPELT_LAYOUT = /\\[nrt]|<\/?(?:br|p|div|pre|code) ?\/?>|&(?:nbsp|gt);/g;
+/** Any character by its number, in those and in quoted-printable mail. Some coders write "+" so. */
+const NUMBERED = /\\u([\dA-Fa-f]{4})|&#x([\dA-Fa-f]{1,4});|=([\dA-F]{2})|&#(\d{1,4});/g;
+/** What may be the start of either. */
 const OPEN_ESCAPE = /[\\<&=][^\\<&=]{0,6}$/;
 const NOT_DIGITS = /[^A-Za-z0-9+/]+/g;
+
+function digitsOf(text: string): string {
+  return text
+    .replace(SPELT_LAYOUT, ' ')
+    .replace(NUMBERED, (_, json, html, mail, decimal) =>
+      String.fromCharCode(decimal ?? Number.parseInt(json ?? html ?? mail, 16)),
+    )
+    .replace(NOT_DIGITS, '');
+}
 
 export class LenientArmor implements Binary {
   readonly #texts: Texts;
@@ -63,7 +74,7 @@ export class LenientArmor implements Binary {
     const text = this.#undecided + (more ?? '');
     this.#undecided = (more !== undefined && OPEN_ESCAPE.exec(text.slice(-7))?.[0]) || '';
     const decided = text.slice(0, text.length - this.#undecided.length);
-    this.#digits += decided.replace(ESCAPES, '').replace(NOT_DIGITS, '');
+    this.#digits += digitsOf(decided);
     return more ?? '';
   }
 
