@@ -2,7 +2,7 @@
 //!
 //! | Algorithm          | Nonce                   |
 //! | ------------------ | ----------------------- |
-//! | CBC, CFB, CFB8     | the IV                  |
+//! | CBC, CFB(8), OFB   | the IV                  |
 //! | CTR                | the first counter block |
 //! | XTS, less stealing | the encrypted tweak     |
 //! | a pass of key wrap | `A`; the counter is `t` |

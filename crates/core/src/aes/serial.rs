@@ -47,6 +47,19 @@ pub fn cfb_encrypt(cpu: Cpu, keys: &RoundKeys, chain: &mut Block, mut data: Data
     })
 }
 
+/// The chain is the latest block of keystream.
+pub fn ofb(cpu: Cpu, keys: &RoundKeys, chain: &mut Block, mut data: Data) {
+    with_narrow!(cpu, |isa| {
+        let (aes, mut data) = (isa.single::<false>(keys), data.reborrow());
+        let mut keystream = isa.broadcast(*chain);
+        while let Some(mut block) = data.take(16) {
+            [keystream] = aes.apply([keystream]);
+            block.write(0, isa.xor(keystream, block.read(0)));
+        }
+        *chain = isa.first(keystream);
+    })
+}
+
 /// The chain is the last 16 bytes of ciphertext.
 pub fn cfb8_encrypt(cpu: Cpu, keys: &RoundKeys, chain: &mut Block, mut data: Data) {
     with_narrow!(cpu, |isa| {

@@ -1,6 +1,8 @@
-//! RustCrypto's hash functions, working on a state that is plain bytes.
+//! The hash functions, working on a state that is plain bytes.
 
+use super::blake2b::Blake2b;
 use crate::cipher::MAX_TAG_BYTES;
+use crate::cpu::Cpu;
 use crate::memory::Input;
 use core::ops::Range;
 use sha2::digest::common::hazmat::{SerializableState, SerializedState};
@@ -20,27 +22,45 @@ pub struct Function {
     pub block_bytes: usize,
     pub output_bytes: usize,
     /// Hashes a prefix and then a message, with no state to save or restore.
-    pub digest: fn(&[u8], Input, &mut Output),
+    pub digest: fn(Cpu, &[u8], Input, &mut Output),
     /// Makes the state that follows a prefix.
     pub start: fn(&mut State, &[u8]),
-    pub update: fn(&mut State, Input),
+    pub update: fn(Cpu, &mut State, Input),
     pub finish: fn(&State, &mut Output),
 }
 
 impl Function {
+    pub const BLAKE2B512: Self = Self {
+        block_bytes: 128,
+        output_bytes: 64,
+        digest: |_, prefix, input, output| {
+            let mut hasher = Blake2b::plain(prefix);
+            hasher.update(input);
+            *output = hasher.digest();
+        },
+        start: |state, prefix| Blake2b::plain(prefix).save(state),
+        update: |_, state, input| {
+            let mut hasher = Blake2b::restore(state);
+            hasher.update(input);
+            hasher.save(state);
+        },
+        finish: |state, output| *output = Blake2b::restore(state).digest(),
+    };
+
+    /// One of RustCrypto's.
     pub const fn of<D: Hasher>() -> Self {
         Self {
             block_bytes: D::BlockSize::USIZE,
             output_bytes: D::OutputSize::USIZE,
-            digest: |prefix, input, output| {
+            digest: |cpu, prefix, input, output| {
                 let mut hasher = D::new_with_prefix(prefix);
-                feed(&mut hasher, input);
+                hasher.feed(cpu, input);
                 finish(hasher, output);
             },
             start: |state, prefix| save(&D::new_with_prefix(prefix), state),
-            update: |state, input| {
+            update: |cpu, state, input| {
                 let mut hasher = restore::<D>(state);
-                feed(&mut hasher, input);
+                hasher.feed(cpu, input);
                 save(&hasher, state);
             },
             finish: |state, output| finish(restore::<D>(state), output),
@@ -51,6 +71,11 @@ impl Function {
 pub trait Hasher: Digest + BlockSizeUser + SerializableState {
     /// Where the count of blocks lies in the state, least significant byte first.
     const COUNT: Range<usize>;
+
+    #[inline(always)]
+    fn feed(&mut self, _cpu: Cpu, input: Input) {
+        feed(self, input);
+    }
 }
 
 impl Hasher for sha1::Sha1 {
@@ -64,15 +89,25 @@ impl Hasher for sha2::Sha256 {
 }
 impl Hasher for sha2::Sha384 {
     const COUNT: Range<usize> = 64..80;
+
+    #[cfg(target_arch = "x86_64")]
+    fn feed(&mut self, cpu: Cpu, input: Input) {
+        super::sha512::feed(cpu, self, input);
+    }
 }
 impl Hasher for sha2::Sha512 {
     const COUNT: Range<usize> = 64..80;
+
+    #[cfg(target_arch = "x86_64")]
+    fn feed(&mut self, cpu: Cpu, input: Input) {
+        super::sha512::feed(cpu, self, input);
+    }
 }
 
 /// Copying the input to a buffer of our own would need no `unsafe`, but measured 4 to 7% slower.
 #[allow(unsafe_code)]
 #[inline(always)]
-fn feed<D: Hasher>(hasher: &mut D, input: Input) {
+pub fn feed<D: Hasher>(hasher: &mut D, input: Input) {
     // SAFETY: a hash writes only its own state, and what it does depends on the length alone.
     hasher.update(unsafe { input.as_slice() });
 }
@@ -82,12 +117,12 @@ fn finish<D: Hasher>(hasher: D, output: &mut Output) {
     output[..D::OutputSize::USIZE].copy_from_slice(&hasher.finalize());
 }
 
-fn save<D: Hasher>(hasher: &D, state: &mut State) {
+pub fn save<D: Hasher>(hasher: &D, state: &mut State) {
     state[..D::SerializedStateSize::USIZE].copy_from_slice(&hasher.serialize());
 }
 
 /// Bytes that are no state at all count as a new one.
-fn restore<D: Hasher>(state: &State) -> D {
+pub fn restore<D: Hasher>(state: &State) -> D {
     let mut bytes = SerializedState::<D>::from_fn(|i| state[i]);
     // No message has 2^48 blocks, and a greater count could overflow the crate's arithmetic.
     bytes[D::COUNT.start + 6..D::COUNT.end].fill(0);

@@ -1,16 +1,21 @@
-//! SHA-1 and SHA-2 (FIPS 180-4), by RustCrypto's crates, and HMAC (RFC 2104) over them.
+//! SHA-1 and SHA-2 (FIPS 180-4), by RustCrypto's crates; BLAKE2b; and HMAC (RFC 2104) over them.
 //!
 //! The message is the data of `AUTHENTICATE`, in pieces of any length, and the digest is the tag.
-//! The crates detect the processor's SHA instructions themselves, so a call's level has no effect.
+//! The crates detect the processor's SHA instructions themselves, so a call's level matters only
+//! to long messages of SHA-512 and SHA-384.
 
 // wasm-stack: 4096 bytes
 
+mod blake2b;
 mod function;
+#[cfg(target_arch = "x86_64")]
+mod sha512;
 #[cfg(test)]
 mod tests;
 
-use crate::abi::algorithm::{DIGEST, HMAC};
+use crate::abi::algorithm::{BLAKE2B, DIGEST, HMAC};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
+use crate::cpu::Cpu;
 use crate::frame::step::{AUTHENTICATE, FINISH, KEY, START};
 use crate::frame::{Call, Failure, Outcome, Params};
 use crate::memory::Input;
@@ -18,21 +23,25 @@ use bytemuck::{Pod, Zeroable};
 use function::{Function, MAX_BLOCK_BYTES, Output, State};
 
 /// By their numbers in [`crate::abi::function`].
-static FUNCTIONS: [Function; 5] = [
+static FUNCTIONS: [Function; 6] = [
     Function::of::<sha1::Sha1>(),
     Function::of::<sha2::Sha224>(),
     Function::of::<sha2::Sha256>(),
     Function::of::<sha2::Sha384>(),
     Function::of::<sha2::Sha512>(),
+    Function::BLAKE2B512,
 ];
 
 pub fn run(call: &mut Call) -> Outcome {
+    if call.algorithm == BLAKE2B {
+        return drive::<blake2b::Blake2b>((), call);
+    }
     let hash = FUNCTIONS.get(call.params.option as usize).ok_or(Failure::Refused)?;
     let is_whole = call.steps == KEY | START | AUTHENTICATE | FINISH;
     match call.algorithm {
         DIGEST | HMAC if is_whole => whole(hash, call),
-        DIGEST => drive::<Hash>(hash, call),
-        HMAC => drive::<Hmac>(hash, call),
+        DIGEST => drive::<Hash>((call.cpu, hash), call),
+        HMAC => drive::<Hmac>((call.cpu, hash), call),
         _ => Err(Failure::Refused),
     }
 }
@@ -41,11 +50,12 @@ pub fn run(call: &mut Call) -> Outcome {
 fn whole(hash: &Function, call: &mut Call) -> Outcome {
     let mut output = [0; MAX_TAG_BYTES];
     if call.algorithm == DIGEST {
-        (hash.digest)(&[], call.data.input(), &mut output);
+        (hash.digest)(call.cpu, &[], call.data.input(), &mut output);
     } else {
         let key = Key::new(hash, &call.params)?;
-        (hash.digest)(&key.xor(IPAD)[..hash.block_bytes], call.data.input(), &mut output);
-        key.outer_hash(hash, &mut output);
+        let prefix = &key.xor(IPAD)[..hash.block_bytes];
+        (hash.digest)(call.cpu, prefix, call.data.input(), &mut output);
+        key.outer_hash(call.cpu, hash, &mut output);
     }
     call.tag.copy_from_slice(output.get(..call.tag.len()).ok_or(Failure::Refused)?);
     *call.state_length = 0;
@@ -57,21 +67,21 @@ fn whole(hash: &Function, call: &mut Call) -> Outcome {
 struct Hash(State);
 
 impl Cipher for Hash {
-    type Isa = &'static Function;
+    type Isa = (Cpu, &'static Function);
     const KEY_BYTES: usize = size_of::<Self>();
 
     /// There is no key, and the state is that of the empty message.
-    fn set_key(&mut self, hash: &Function, _params: &Params) -> Outcome {
+    fn set_key(&mut self, (_, hash): Self::Isa, _params: &Params) -> Outcome {
         (hash.start)(&mut self.0, &[]);
         Ok(())
     }
 
-    fn authenticate(&mut self, hash: &Function, data: Input) -> Outcome {
-        (hash.update)(&mut self.0, data);
+    fn authenticate(&mut self, (cpu, hash): Self::Isa, data: Input) -> Outcome {
+        (hash.update)(cpu, &mut self.0, data);
         Ok(())
     }
 
-    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) -> Outcome {
+    fn finish(&mut self, (_, hash): Self::Isa, _length: usize, tag: &mut Output) -> Outcome {
         (hash.finish)(&self.0, tag);
         Ok(())
     }
@@ -86,23 +96,23 @@ struct Hmac {
 }
 
 impl Cipher for Hmac {
-    type Isa = &'static Function;
+    type Isa = (Cpu, &'static Function);
     const KEY_BYTES: usize = size_of::<Self>();
 
-    fn set_key(&mut self, hash: &Function, params: &Params) -> Outcome {
+    fn set_key(&mut self, (_, hash): Self::Isa, params: &Params) -> Outcome {
         self.key = Key::new(hash, params)?;
         (hash.start)(&mut self.inner, &self.key.xor(IPAD)[..hash.block_bytes]);
         Ok(())
     }
 
-    fn authenticate(&mut self, hash: &Function, text: Input) -> Outcome {
-        (hash.update)(&mut self.inner, text);
+    fn authenticate(&mut self, (cpu, hash): Self::Isa, text: Input) -> Outcome {
+        (hash.update)(cpu, &mut self.inner, text);
         Ok(())
     }
 
-    fn finish(&mut self, hash: &Function, _length: usize, tag: &mut Output) -> Outcome {
+    fn finish(&mut self, (cpu, hash): Self::Isa, _length: usize, tag: &mut Output) -> Outcome {
         (hash.finish)(&self.inner, tag);
-        self.key.outer_hash(hash, tag);
+        self.key.outer_hash(cpu, hash, tag);
         Ok(())
     }
 }
@@ -134,9 +144,9 @@ impl Key {
     }
 
     /// Turns the inner hash into the tag.
-    fn outer_hash(&self, hash: &Function, tag: &mut Output) {
+    fn outer_hash(&self, cpu: Cpu, hash: &Function, tag: &mut Output) {
         let inner = *tag;
         let prefix = &self.xor(OPAD)[..hash.block_bytes];
-        (hash.digest)(prefix, Input::new(&inner[..hash.output_bytes]), tag);
+        (hash.digest)(cpu, prefix, Input::new(&inner[..hash.output_bytes]), tag);
     }
 }

@@ -1,7 +1,8 @@
 use crate::frame::step::{AUTHENTICATE, FINISH, KEEP, KEY, START};
 use crate::frame::{Failure, Frame, Header, STATE_BYTES};
-use crate::testing::{hex, seeded_bytes};
+use crate::testing::{call, every_cpu, hex, seeded_bytes};
 use bytemuck::Zeroable;
+use sha2::Digest;
 
 /// Runs `steps` of a hash or an HMAC on the state in `frame`, and returns the status and the tag.
 fn run(
@@ -19,6 +20,7 @@ fn run(
         key_length: key.len() as u32,
         data_length: data.len() as u32,
         tag_length: 20,
+        level: u8::MAX.into(),
         ..Header::default()
     };
     frame.key[..key.len()].copy_from_slice(key);
@@ -28,7 +30,8 @@ fn run(
 }
 
 fn every_kind() -> impl Iterator<Item = [u32; 2]> {
-    (0..2).flat_map(|algorithm| (0..5).map(move |function| [algorithm, function]))
+    let hashes = (0..2).flat_map(|algorithm| (0..6).map(move |function| [algorithm, function]));
+    hashes.chain([[2, 20]])
 }
 
 const WHOLE: u32 = KEY | START | AUTHENTICATE | FINISH;
@@ -57,7 +60,7 @@ fn a_kept_state_gives_what_one_call_gives_and_is_then_wiped() {
 #[test]
 fn any_bytes_can_come_back_as_a_state() {
     let frame = &mut Box::new(Frame::zeroed());
-    let data = seeded_bytes(2, 300);
+    let data = seeded_bytes(2, 1300);
     for kind in every_kind() {
         // Ones and then zeros make the greatest count beside a well-formed empty buffer.
         let saturated =
@@ -72,7 +75,53 @@ fn any_bytes_can_come_back_as_a_state() {
 #[test]
 fn unknown_numbers_are_refused() {
     let frame = &mut Box::new(Frame::zeroed());
-    for kind in [[2, 0], [0, 5], [1, u32::MAX]] {
+    for kind in [[3, 0], [2, 0], [2, 65], [0, 6], [1, u32::MAX]] {
         assert_eq!(run(frame, kind, WHOLE, &[]).0, Failure::Refused as u32);
+    }
+}
+
+#[test]
+fn batches_of_sha512_give_what_the_crate_gives() {
+    let data = seeded_bytes(3, 3000);
+    for length in (1000..data.len()).step_by(67).chain([1023, 1024, 1025, 1535, 1536]) {
+        let message = &data[..length];
+        let digests =
+            [sha2::Sha384::digest(message).to_vec(), sha2::Sha512::digest(message).to_vec()];
+        for (option, digest) in [3, 4].into_iter().zip(digests) {
+            for cpu in every_cpu() {
+                let header = Header { family: 6, option, steps: WHOLE, ..Header::default() };
+                let mut tag = vec![0; digest.len()];
+                assert_eq!(call(cpu, header, [&[]; 3], &mut message.to_vec(), &mut tag), 0);
+                assert_eq!(tag, digest, "{length} bytes, {cpu:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn batches_of_sha512_start_anywhere_in_a_block() {
+    let frame = &mut Box::new(Frame::zeroed());
+    let data = seeded_bytes(4, 2000);
+    for cut in 0..=256 {
+        run(frame, [0, 4], KEY | START | AUTHENTICATE | KEEP, &data[..cut]);
+        let (_, tag) = run(frame, [0, 4], AUTHENTICATE | FINISH, &data[cut..]);
+        assert_eq!(tag, sha2::Sha512::digest(&data)[..20], "cut at {cut}");
+    }
+}
+
+#[test]
+fn blake2b_gives_what_the_crate_gives() {
+    use blake2::digest::{FixedOutput, Update, consts::U20};
+    let [key, nonce, data] = [(5, 64), (6, 32), (7, 400)].map(|(seed, n)| seeded_bytes(seed, n));
+    let header = Header { family: 6, algorithm: 2, option: 20, steps: WHOLE, ..Header::default() };
+    for length in 0..=data.len() {
+        let (key, message) = (&key[..length % 65], &data[..length]);
+        let (salt, personalization) = nonce.split_at(16);
+        let any_key = Some(key).filter(|key| !key.is_empty());
+        let mac =
+            blake2::Blake2bMac::<U20>::new_with_salt_and_personal(any_key, salt, personalization);
+        let mut tag = [0; 20];
+        call(every_cpu()[0], header, [key, &nonce, &[]], &mut message.to_vec(), &mut tag);
+        assert_eq!(tag, mac.unwrap().chain(message).finalize_fixed()[..], "{length} bytes");
     }
 }

@@ -154,6 +154,9 @@ fn feedback_modes() {
             case(algorithm, ENCRYPT, &key, &iv).gives(data, &ciphertext, &[]);
             case(algorithm, DECRYPT, &key, &iv).gives(&ciphertext, data, &[]);
         }
+        let ciphertext = Aes::new(&key).ofb(iv, &data);
+        case(16, ENCRYPT, &key, &iv).gives(&data, &ciphertext, &[]);
+        case(16, DECRYPT, &key, &iv).gives(&ciphertext, &data, &[]);
     }
 }
 
@@ -231,7 +234,8 @@ fn wrong_sizes_and_numbers_are_refused() {
         sized(11, 32, 13),
         sized(12, 32, 16),
         sized(13, 32, 0),
-        sized(16, 16, 16),
+        sized(16, 16, 12),
+        sized(99, 16, 16),
         Case { option: 3, ..sized(4, 16, 16) },
     ] {
         assert_eq!(case.run(every_cpu()[0], &mut [], &mut []), Failure::Refused as u32);

@@ -83,6 +83,14 @@ impl Aes {
         stream.split_off(16)
     }
 
+    pub fn ofb(&self, mut keystream: Block, data: &[u8]) -> Vec<u8> {
+        let next = |block: &[u8]| {
+            keystream = padded(&self.encrypt(&keystream));
+            xor(block, &keystream)
+        };
+        data.chunks(16).flat_map(next).collect()
+    }
+
     /// The bytes at the positions in `counting`, least significant first, are the counter.
     pub fn ctr(&self, mut counter: Block, counting: &[usize], data: &[u8]) -> Vec<u8> {
         let next = |block: &[u8]| {
