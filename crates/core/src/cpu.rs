@@ -26,6 +26,8 @@ pub mod feature {
     /// AVX-512 F, BW, DQ and VL.
     pub const AVX512: u32 = 1 << 5;
     pub const IFMA: u32 = 1 << 6;
+    /// The SHA extensions of x86, with SSSE3.
+    pub const SHA: u32 = 1 << 7;
 }
 
 use feature::*;
@@ -40,8 +42,8 @@ impl Cpu {
         let allowed = match limit & 0xff {
             0 => 0,
             1 if cfg!(target_arch = "x86_64") => 0,
-            1 | 2 => NEON | SSSE3 | AES,
-            3 => NEON | SSSE3 | AES | AVX2 | VAES,
+            1 | 2 => NEON | SSSE3 | AES | SHA,
+            3 => NEON | SSSE3 | AES | SHA | AVX2 | VAES,
             _ => !0,
         } & !(limit >> 8);
         Self(crate::simd::features() & allowed)

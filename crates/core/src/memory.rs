@@ -66,20 +66,22 @@ impl<'a> Input<'a> {
         value
     }
 
-    /// The bytes as a slice, for library code that takes nothing else.
-    ///
-    /// # Safety
-    ///
-    /// Nothing on this thread may write them while the slice lives. Since another thread may, no
-    /// branch or index may depend on them.
+    /// Copies as many bytes as fit to `buffer`, and returns them: a slice for code that takes
+    /// nothing else.
     #[inline(always)]
-    pub unsafe fn as_slice(&self) -> &[u8] {
-        // An empty view may have a null start, which a slice must not.
-        if self.is_empty() {
-            return &[];
+    pub fn copy_to<'b>(&self, buffer: &'b mut [u8]) -> &'b [u8] {
+        let len = self.len.min(buffer.len());
+        // SAFETY: both ranges hold `len` bytes, and nothing else can point into a `&mut`.
+        unsafe { ptr::copy_nonoverlapping(self.start, buffer.as_mut_ptr(), len) };
+        &buffer[..len]
+    }
+
+    /// Asks for the first `len` bytes to be brought into the cache.
+    #[inline(always)]
+    pub fn prefetch(&self, len: usize) {
+        for offset in (0..len.min(self.len)).step_by(64) {
+            crate::simd::prefetch(self.start.wrapping_add(offset));
         }
-        // SAFETY: the view is readable, and the caller promises the rest.
-        unsafe { core::slice::from_raw_parts(self.start, self.len) }
     }
 }
 

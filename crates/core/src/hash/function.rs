@@ -10,6 +10,9 @@ use sha2::digest::{Digest, common::BlockSizeUser, typenum::Unsigned};
 
 pub const MAX_BLOCK_BYTES: usize = 128;
 
+/// How much is copied at a time. Longer pieces measured no faster.
+const PIECE_BYTES: usize = 512;
+
 /// A hash under way, as its crate serialises it: the chaining value, the count of blocks, and the
 /// bytes that do not fill a block yet. SHA-512's is the longest.
 pub type State = [u8; 64 + 16 + MAX_BLOCK_BYTES];
@@ -83,9 +86,19 @@ impl Hasher for sha1::Sha1 {
 }
 impl Hasher for sha2::Sha224 {
     const COUNT: Range<usize> = 32..40;
+
+    #[cfg(target_arch = "x86_64")]
+    fn feed(&mut self, cpu: Cpu, input: Input) {
+        super::sha256::feed(cpu, self, input);
+    }
 }
 impl Hasher for sha2::Sha256 {
     const COUNT: Range<usize> = 32..40;
+
+    #[cfg(target_arch = "x86_64")]
+    fn feed(&mut self, cpu: Cpu, input: Input) {
+        super::sha256::feed(cpu, self, input);
+    }
 }
 impl Hasher for sha2::Sha384 {
     const COUNT: Range<usize> = 64..80;
@@ -104,12 +117,44 @@ impl Hasher for sha2::Sha512 {
     }
 }
 
-/// Copying the input to a buffer of our own would need no `unsafe`, but measured 4 to 7% slower.
-#[allow(unsafe_code)]
-#[inline(always)]
-pub fn feed<D: Hasher>(hasher: &mut D, input: Input) {
-    // SAFETY: a hash writes only its own state, and what it does depends on the length alone.
-    hasher.update(unsafe { input.as_slice() });
+/// The crates take slices, and none may be made over the caller's bytes. So they get a copy.
+pub fn feed<D: Hasher>(hasher: &mut D, mut input: Input) {
+    let mut piece = [0; PIECE_BYTES];
+    while let Some(whole) = input.take(PIECE_BYTES) {
+        input.prefetch(PIECE_BYTES);
+        hasher.update(whole.copy_to(&mut piece));
+    }
+    hasher.update(input.copy_to(&mut piece));
+    piece.fill(0);
+    core::hint::black_box(&piece);
+}
+
+/// As `feed`, but whole batches go past the crate, to a `compress` of ours that takes the chaining
+/// value and returns the next.
+#[cfg(target_arch = "x86_64")]
+#[inline(never)]
+pub fn feed_batches<D: Hasher, H: bytemuck::Pod>(
+    hasher: &mut D,
+    mut input: Input,
+    batch_bytes: usize,
+    compress: impl FnOnce(H, Input) -> H,
+) {
+    use bytemuck::{bytes_of, pod_read_unaligned};
+    // In the state, the byte after the count says how many bytes wait for a block.
+    let waiting = usize::from(hasher.serialize()[D::COUNT.end]);
+    feed(hasher, input.take_up_to(waiting.wrapping_neg() % D::BlockSize::USIZE));
+
+    let mut state: State = [0; _];
+    save(hasher, &mut state);
+    let (h, count) = state.split_at_mut(D::COUNT.start);
+    let batches = input.take_up_to(input.len() - input.len() % batch_bytes);
+    let next = compress(pod_read_unaligned(h), batches);
+    h.copy_from_slice(bytes_of(&next));
+    let blocks =
+        pod_read_unaligned::<u64>(&count[..8]) + (batches.len() / D::BlockSize::USIZE) as u64;
+    count[..8].copy_from_slice(bytes_of(&blocks));
+    *hasher = restore(&state);
+    feed(hasher, input);
 }
 
 #[inline(always)]
@@ -117,12 +162,12 @@ fn finish<D: Hasher>(hasher: D, output: &mut Output) {
     output[..D::OutputSize::USIZE].copy_from_slice(&hasher.finalize());
 }
 
-pub fn save<D: Hasher>(hasher: &D, state: &mut State) {
+fn save<D: Hasher>(hasher: &D, state: &mut State) {
     state[..D::SerializedStateSize::USIZE].copy_from_slice(&hasher.serialize());
 }
 
 /// Bytes that are no state at all count as a new one.
-pub fn restore<D: Hasher>(state: &State) -> D {
+fn restore<D: Hasher>(state: &State) -> D {
     let mut bytes = SerializedState::<D>::from_fn(|i| state[i]);
     // No message has 2^48 blocks, and a greater count could overflow the crate's arithmetic.
     bytes[D::COUNT.start + 6..D::COUNT.end].fill(0);

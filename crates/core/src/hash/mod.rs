@@ -2,12 +2,14 @@
 //!
 //! The message is the data of `AUTHENTICATE`, in pieces of any length, and the digest is the tag.
 //! The crates detect the processor's SHA instructions themselves, so a call's level matters only
-//! to long messages of SHA-512 and SHA-384.
+//! to long messages of SHA-2 on x86-64, which have kernels of ours.
 
 // wasm-stack: 4096 bytes
 
-mod blake2b;
+pub mod blake2b;
 mod function;
+#[cfg(target_arch = "x86_64")]
+mod sha256;
 #[cfg(target_arch = "x86_64")]
 mod sha512;
 #[cfg(test)]

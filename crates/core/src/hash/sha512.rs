@@ -2,14 +2,14 @@
 //!
 //! A block's message schedule does not depend on the blocks before it. So each lane of a vector
 //! makes the schedule of one block, while the integer units run the rounds of the batch before.
-//! RustCrypto's loop measured 0.75 of OpenSSL's speed. It still does short messages, the ends of
+//! RustCrypto's loop measured 0.63 to 0.85 of OpenSSL's speed. It still does short messages, the ends of
 //! long ones, and everything on other processors.
 
-use super::function::{self, Hasher, State};
+use super::function::{self, Hasher};
 use crate::cpu::Cpu;
 use crate::memory::Input;
 use crate::simd::{Avx2, Avx512, Longs, Token, Words};
-use bytemuck::{bytes_of, cast, pod_read_unaligned};
+use bytemuck::cast;
 
 const LANES: usize = 4;
 const BATCH_BYTES: usize = 128 * LANES;
@@ -18,7 +18,7 @@ type Lanes = [u64; LANES];
 type Schedule = [Lanes; 80];
 
 #[rustfmt::skip]
-const K: [u64; 80] = [
+pub const K: [u64; 80] = [
     0x428a2f98d728ae22, 0x7137449123ef65cd, 0xb5c0fbcfec4d3b2f, 0xe9b5dba58189dbbc,
     0x3956c25bf348b538, 0x59f111f1b605d019, 0x923f82a4af194f9b, 0xab1c5ed5da6d8118,
     0xd807aa98a3030242, 0x12835b0145706fbe, 0x243185be4ee4b28c, 0x550c7dc3d5ffb4e2,
@@ -41,25 +41,15 @@ const K: [u64; 80] = [
     0x4cc5d4becb3e42b6, 0x597f299cfc657e2a, 0x5fcb6fab3ad6faec, 0x6c44198c4a475817,
 ];
 
-/// Takes in `input`, of which the whole batches go past the crate.
 #[inline(always)]
-pub fn feed<D: Hasher>(cpu: Cpu, hasher: &mut D, mut input: Input) {
+pub fn feed<D: Hasher>(cpu: Cpu, hasher: &mut D, input: Input) {
     // The first batch has no rounds to hide its schedule behind.
-    if let Some(isa) = Avx2::detect(cpu).filter(|_| input.len() >= 2 * BATCH_BYTES) {
-        // In the state, the byte after the count says how many bytes wait for a block.
-        let waiting = usize::from(hasher.serialize()[D::COUNT.end]);
-        function::feed(hasher, input.take_up_to(waiting.wrapping_neg() % 128));
-
-        let mut state: State = [0; _];
-        function::save(hasher, &mut state);
-        let batches = input.take_up_to(input.len() - input.len() % BATCH_BYTES);
-        let h = compress(cpu, isa, pod_read_unaligned(&state[..64]), batches);
-        let count = pod_read_unaligned::<u128>(&state[D::COUNT]) + (batches.len() / 128) as u128;
-        state[..64].copy_from_slice(bytes_of(&h));
-        state[D::COUNT].copy_from_slice(bytes_of(&count));
-        *hasher = function::restore(&state);
+    match Avx2::detect(cpu).filter(|_| input.len() >= 2 * BATCH_BYTES) {
+        Some(isa) => function::feed_batches(hasher, input, BATCH_BYTES, |h, batches| {
+            compress(cpu, isa, h, batches)
+        }),
+        None => function::feed(hasher, input),
     }
-    function::feed(hasher, input);
 }
 
 /// With AVX-512 the vectors stay as wide, and the compiler gains rotations and XORs of three.

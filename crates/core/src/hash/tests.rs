@@ -81,13 +81,18 @@ fn unknown_numbers_are_refused() {
 }
 
 #[test]
-fn batches_of_sha512_give_what_the_crate_gives() {
+fn batches_of_sha2_give_what_the_crate_gives() {
     let data = seeded_bytes(3, 3000);
     for length in (1000..data.len()).step_by(67).chain([1023, 1024, 1025, 1535, 1536]) {
         let message = &data[..length];
-        let digests =
-            [sha2::Sha384::digest(message).to_vec(), sha2::Sha512::digest(message).to_vec()];
-        for (option, digest) in [3, 4].into_iter().zip(digests) {
+        let digests = [
+            sha1::Sha1::digest(message).to_vec(),
+            sha2::Sha224::digest(message).to_vec(),
+            sha2::Sha256::digest(message).to_vec(),
+            sha2::Sha384::digest(message).to_vec(),
+            sha2::Sha512::digest(message).to_vec(),
+        ];
+        for (option, digest) in (0..).zip(digests) {
             for cpu in every_cpu() {
                 let header = Header { family: 6, option, steps: WHOLE, ..Header::default() };
                 let mut tag = vec![0; digest.len()];
@@ -99,13 +104,17 @@ fn batches_of_sha512_give_what_the_crate_gives() {
 }
 
 #[test]
-fn batches_of_sha512_start_anywhere_in_a_block() {
+fn batches_of_sha2_start_anywhere_in_a_block() {
     let frame = &mut Box::new(Frame::zeroed());
     let data = seeded_bytes(4, 2000);
-    for cut in 0..=256 {
-        run(frame, [0, 4], KEY | START | AUTHENTICATE | KEEP, &data[..cut]);
-        let (_, tag) = run(frame, [0, 4], AUTHENTICATE | FINISH, &data[cut..]);
-        assert_eq!(tag, sha2::Sha512::digest(&data)[..20], "cut at {cut}");
+    let digests =
+        [(2, &sha2::Sha256::digest(&data)[..20]), (4, &sha2::Sha512::digest(&data)[..20])];
+    for (function, digest) in digests {
+        for cut in 0..=256 {
+            run(frame, [0, function], KEY | START | AUTHENTICATE | KEEP, &data[..cut]);
+            let (_, tag) = run(frame, [0, function], AUTHENTICATE | FINISH, &data[cut..]);
+            assert_eq!(tag, digest, "cut at {cut}");
+        }
     }
 }
 

@@ -41,10 +41,19 @@ fn probe() -> u32 {
     let vaes = aes && avx2 && all(extended_c, &[9, 10]);
     let avx512 = avx2 && all(saved_state, &[5, 6, 7]) && all(extended_b, &[16, 17, 30, 31]);
     let ifma = avx512 && all(extended_b, &[21]);
+    let sha = ssse3 && all(extended_b, &[29]);
 
-    [(ssse3, SSSE3), (aes, AES), (avx2, AVX2), (vaes, VAES), (avx512, AVX512), (ifma, IFMA)]
-        .into_iter()
-        .fold(0, |features, (present, bit)| if present { features | bit } else { features })
+    [
+        (ssse3, SSSE3),
+        (aes, AES),
+        (avx2, AVX2),
+        (vaes, VAES),
+        (avx512, AVX512),
+        (ifma, IFMA),
+        (sha, SHA),
+    ]
+    .into_iter()
+    .fold(0, |features, (present, bit)| if present { features | bit } else { features })
 }
 
 /// NEON is part of every 64-bit Arm system that we build for. The AES instructions are optional.

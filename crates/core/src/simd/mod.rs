@@ -22,9 +22,11 @@ mod avx512;
 #[cfg(target_arch = "x86_64")]
 mod pin;
 #[cfg(target_arch = "x86_64")]
+mod sha;
+#[cfg(target_arch = "x86_64")]
 mod sse;
 #[cfg(target_arch = "x86_64")]
-pub use {avx2::Avx2, avx512::Avx512, avx512::Ifma, sse::Sse};
+pub use {avx2::Avx2, avx512::Avx512, avx512::Ifma, sha::ShaNi, sse::Sse};
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
