@@ -1,14 +1,15 @@
-/** SHA-1, SHA-2 and HMAC: at once, in pieces, or without blocking. @module */
+/** SHA-1, SHA-2, BLAKE2b and HMAC: at once, in pieces, or without blocking. @module */
 
 import { checkBytes, outputFor, signalOf } from './api/check.js';
+import { defineBlake2b } from './api/hash/blake2b.js';
 import { checkHash, createHasher, defineHash } from './api/hash/hash.js';
-import type { Hash, Hmac } from './api/hash/types.js';
+import type { AnyHash, Blake2b, Hash, Hmac } from './api/hash/types.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
 import { digestAsync } from './engine/async/digests.js';
 import { SHA1, SHA224, SHA256, SHA384, SHA512 } from './engine/kernels/hash.js';
 import { digest } from './engine/sync/hashing.js';
 
-export type { Hash, Hasher, Hmac } from './api/hash/types.js';
+export type { AnyHash, Blake2b, Blake2bOptions, Hash, Hasher, Hmac } from './api/hash/types.js';
 
 /** SHA-1, for formats that need it. Collisions can be made, so sign and name nothing with it. */
 export const sha1: Hash = /* @__PURE__ */ defineHash(SHA1);
@@ -32,6 +33,15 @@ export const sha384: Hash = /* @__PURE__ */ defineHash(SHA384);
 export const sha512: Hash = /* @__PURE__ */ defineHash(SHA512);
 
 /**
+ * BLAKE2b (RFC 7693), with a digest of 1 to 64 bytes. With a key it is a MAC.
+ *
+ * @example
+ * const digest = blake2b(data);
+ * const tag = blake2b.create({ key, dkLen: 32 }).update(data).digest();
+ */
+export const blake2b: Blake2b = /* @__PURE__ */ defineBlake2b();
+
+/**
  * HMAC (RFC 2104), under a key of any length. Compare tags with `equalBytes` from `utils`.
  *
  * @example
@@ -39,13 +49,14 @@ export const sha512: Hash = /* @__PURE__ */ defineHash(SHA512);
  * const same = hmac.create(sha256, key).update(data).digest();
  */
 export const hmac: Hmac = /* @__PURE__ */ Object.assign(
-  (hash: Hash, key: Uint8Array, data: Uint8Array, output?: Uint8Array | null): Bytes => {
+  (hash: AnyHash, key: Uint8Array, data: Uint8Array, output?: Uint8Array | null): Bytes => {
     const found = checkHash(hash);
     checkBytes(key, 'key');
     return digest(found, key, checkBytes(data, 'data'), outputFor(found.outputLen, output));
   },
   {
-    create: (hash: Hash, key: Uint8Array) => createHasher(checkHash(hash), checkBytes(key, 'key')),
+    create: (hash: AnyHash, key: Uint8Array) =>
+      createHasher(checkHash(hash), checkBytes(key, 'key')),
   },
 );
 
@@ -57,7 +68,7 @@ export const hmac: Hmac = /* @__PURE__ */ Object.assign(
  * const digest = await hashAsync(sha256, data);
  */
 export async function hashAsync(
-  hash: Hash,
+  hash: AnyHash,
   data: Uint8Array,
   options?: AsyncOptions | null,
 ): Promise<Bytes> {
@@ -75,7 +86,7 @@ export async function hashAsync(
  * const tag = await hmacAsync(sha256, key, data);
  */
 export async function hmacAsync(
-  hash: Hash,
+  hash: AnyHash,
   key: Uint8Array,
   data: Uint8Array,
   options?: AsyncOptions | null,

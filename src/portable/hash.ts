@@ -1,6 +1,7 @@
 // The hashes of the js engine are @noble/hashes'. Their state is an object and not bytes in a
 // frame, so `engine/sync/hashing.ts` uses them directly, and no operation comes to this engine.
 
+import { blake2b } from '@noble/hashes/blake2.js';
 import { hmac } from '@noble/hashes/hmac.js';
 import type { CHash } from '@noble/hashes/utils.js';
 import { viewOf } from '../base/bytes.js';
@@ -33,7 +34,14 @@ const local = (bytes: Uint8Array): Uint8Array =>
 function wrap(state: HashState): HashState {
   return {
     update: (data) => state.update(local(data)),
-    digestInto: (output) => state.digestInto(local(output)),
+    digestInto(output) {
+      if (output.byteOffset % 4 === 0) return state.digestInto(local(output));
+      // Its BLAKE2b refuses an output that does not start on a word.
+      const digest = new Uint8Array(output.length);
+      state.digestInto(digest);
+      output.set(digest);
+      digest.fill(0);
+    },
     clone: () => wrap(state.clone()),
     destroy: () => state.destroy(),
   };
@@ -42,4 +50,20 @@ function wrap(state: HashState): HashState {
 /** Begins an HMAC if there is a key, and otherwise a hash. */
 export function beginPortable(hash: PortableHash, key: Uint8Array | undefined): HashState {
   return wrap(key ? hmac.create(hash, local(key)) : hash.create());
+}
+
+/** A key of 1 to 64 bytes, a digest's length in that range, and two strings of 16 bytes. */
+export interface Blake2bParams {
+  readonly key: Uint8Array | undefined;
+  readonly dkLen: number;
+  readonly salt: Uint8Array | undefined;
+  readonly personalization: Uint8Array | undefined;
+}
+
+export function beginPortableBlake2b(params: Blake2bParams): HashState {
+  const { dkLen } = params;
+  const [key, salt, personalization] = [params.key, params.salt, params.personalization].map(
+    (bytes) => bytes && local(bytes),
+  );
+  return wrap(blake2b.create({ key, dkLen, salt, personalization }));
 }

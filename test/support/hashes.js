@@ -1,6 +1,6 @@
-import { sha1, sha224, sha256, sha384, sha512 } from 'fleetcipher/hash';
+import { blake2b, sha1, sha224, sha256, sha384, sha512 } from 'fleetcipher/hash';
 
-const BY_NAME = { sha1, sha224, sha256, sha384, sha512 };
+const BY_NAME = { sha1, sha224, sha256, sha384, sha512, blake2b512: blake2b };
 
 /** Each hash function, with the name that node:crypto gives it. */
 export const HASHES = Object.entries(BY_NAME);

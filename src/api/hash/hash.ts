@@ -7,7 +7,7 @@ import { checkBytes, outputFor } from '../check.js';
 import type { Bytes, Hash, Hasher } from './types.js';
 
 /** A registered symbol, so that a hash from `require` works with an `hmac` from `import`. */
-const FUNCTION = /* @__PURE__ */ Symbol.for('fleetcipher.hash');
+export const FUNCTION: unique symbol = /* @__PURE__ */ Symbol.for('fleetcipher.hash');
 
 export function checkHash(hash: unknown): HashFunction {
   const found = (hash as { [FUNCTION]?: HashFunction } | undefined)?.[FUNCTION];
@@ -28,7 +28,7 @@ export function createHasher(hash: HashFunction, key: Uint8Array | undefined): H
   return new Incremental(hash, begin(hash, key));
 }
 
-class Incremental implements Hasher {
+export class Incremental implements Hasher {
   readonly outputLen: number;
   readonly blockLen: number;
   private readonly state: HashState;

@@ -19,7 +19,29 @@ export interface Hash {
   create(): Hasher;
 }
 
+export interface Blake2bOptions {
+  /** 1 to 64 bytes. With a key the digest is a MAC. */
+  key?: Uint8Array | null;
+  /** The bytes in the digest, from 1 to 64, the default. Each length gives an unrelated digest. */
+  dkLen?: number | null;
+  /** 16 bytes. */
+  salt?: Uint8Array | null;
+  /** 16 bytes, which set one use of the hash apart from others. */
+  personalization?: Uint8Array | null;
+}
+
+export interface Blake2b {
+  (data: Uint8Array, options?: Blake2bOptions | null): Bytes;
+  /** The bytes in a digest when there is no `dkLen`. */
+  readonly outputLen: number;
+  readonly blockLen: number;
+  create(options?: Blake2bOptions | null): Hasher;
+}
+
+/** A hash as the argument of another function. There `blake2b` is BLAKE2b-512 without a key. */
+export type AnyHash = Hash | Blake2b;
+
 export interface Hmac {
-  (hash: Hash, key: Uint8Array, data: Uint8Array, output?: Uint8Array | null): Bytes;
-  create(hash: Hash, key: Uint8Array): Hasher;
+  (hash: AnyHash, key: Uint8Array, data: Uint8Array, output?: Uint8Array | null): Bytes;
+  create(hash: AnyHash, key: Uint8Array): Hasher;
 }

@@ -1,3 +1,4 @@
+import { blake2b } from '@noble/hashes/blake2.js';
 import { sha1 } from '@noble/hashes/legacy.js';
 import { sha224, sha256, sha384, sha512 } from '@noble/hashes/sha2.js';
 import wasm from '#wasm/hash';
@@ -22,6 +23,20 @@ export const HMAC: Kernel = {
   portable: OUTSIDE_FRAME,
   tagFirst: true,
 };
+
+/**
+ * With a key or other parameters. The option is the digest's length, and the nonce is the salt and
+ * then the personalization.
+ */
+export const BLAKE2B: Kernel = {
+  family: HASH,
+  definition: abi.BLAKE2B,
+  portable: OUTSIDE_FRAME,
+  tagFirst: true,
+};
+
+/** The `id` of a hash function that the core lacks. Every engine runs its `portable`. */
+export const NO_KERNEL = 0xffffffff;
 
 export interface HashFunction {
   readonly id: number;
@@ -54,4 +69,10 @@ export const SHA512: HashFunction = {
   outputLen: 64,
   blockLen: 128,
   portable: sha512,
+};
+export const BLAKE2B512: HashFunction = {
+  id: abi.BLAKE2B512,
+  outputLen: 64,
+  blockLen: 128,
+  portable: blake2b,
 };

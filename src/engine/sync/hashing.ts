@@ -4,7 +4,7 @@ import { EMPTY } from '../../base/bytes.js';
 import { beginPortable, type HashState } from '../../portable/hash.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../abi.js';
 import { backendFor } from '../backends/select.js';
-import { DIGEST, HASH, type HashFunction, HMAC } from '../kernels/hash.js';
+import { DIGEST, HASH, type HashFunction, HMAC, NO_KERNEL } from '../kernels/hash.js';
 import { type Operation, operation } from '../operation.js';
 import { perform } from './perform.js';
 
@@ -64,29 +64,31 @@ export function digest<Output extends Uint8Array>(
   data: Uint8Array,
   output: Output,
 ): Output {
-  if (isPortable()) {
-    const state = beginPortable(hash.portable, key);
-    state.update(data);
-    state.digestInto(output);
-    state.destroy();
+  if (hash.id === NO_KERNEL || isPortable()) {
+    complete(beginPortable(hash.portable, key), data, output);
   } else {
     withOperation(perform, hash, key, data, output);
   }
   return output;
 }
 
+/** Gives `state` the rest of its message, and ends it. */
+export function complete(state: HashState, data: Uint8Array, output: Uint8Array): void {
+  state.update(data);
+  state.digestInto(output);
+  state.destroy();
+}
+
 /** Begins a message that comes in pieces. */
 export function begin(hash: HashFunction, key: Key): HashState {
-  if (isPortable()) return beginPortable(hash.portable, key);
-  return withOperation(
-    (op) => {
-      perform(op);
-      return new KeptState(op, op.key);
-    },
-    hash,
-    key,
-    EMPTY,
-  );
+  if (hash.id === NO_KERNEL || isPortable()) return beginPortable(hash.portable, key);
+  return withOperation(beginKept, hash, key, EMPTY);
+}
+
+/** Performs `op`, which starts a kernel and keeps its state. */
+export function beginKept(op: Operation): HashState {
+  perform(op);
+  return new KeptState(op, op.key);
 }
 
 /** The state of a kernel, as bytes that go through the frame with each piece. */
