@@ -43,8 +43,8 @@ import {
   CTR,
   ECB_DECRYPT,
   ECB_ENCRYPT,
+  OFB,
 } from './engine/kernels/aes.js';
-import { OFB } from './modes/ofb.js';
 
 export type { BlockOpts, GcmOptions };
 // noble 0.5 exports these two by name.
@@ -108,7 +108,7 @@ export const aessiv: SivFactory = /* @__PURE__ */ defineSiv();
  * @example
  * const ciphertext = ctr(key, counterBlock).encrypt(data);
  */
-export const ctr: WithNonce = /* @__PURE__ */ defineStreamMode(CTR);
+export const ctr: WithNonce = /* @__PURE__ */ defineStreamMode('ctr', CTR);
 
 /**
  * The keystream of `ctr`, seekable. Not authenticated.
@@ -130,26 +130,26 @@ export function ctrStream(key: Uint8Array, counterBlock: Uint8Array): Keystream 
  * const ciphertext = cbc(key, iv).encrypt(data);
  */
 export const cbc: WithNonce<Padding> = /* @__PURE__ */ defineBlockMode(
+  'cbc',
   CBC_ENCRYPT,
   CBC_DECRYPT,
-  true,
 );
 
 /** AES-ECB with PKCS#7 padding. Equal blocks stay equal, so it suits only building other things. */
 export const ecb: CipherFactory<Padding> = /* @__PURE__ */ defineBlockMode(
+  'ecb',
   ECB_ENCRYPT,
   ECB_DECRYPT,
-  false,
 );
 
 /** AES-CFB with 128-bit segments. The 16-byte IV must be unpredictable. Not authenticated. */
-export const cfb: WithNonce = /* @__PURE__ */ defineStreamMode(CFB);
+export const cfb: WithNonce = /* @__PURE__ */ defineStreamMode('cfb', CFB);
 
 /** `cfb` with 8-bit segments, which takes a block of AES for each byte. Not authenticated. */
-export const cfb8: WithNonce = /* @__PURE__ */ defineStreamMode(CFB8);
+export const cfb8: WithNonce = /* @__PURE__ */ defineStreamMode('cfb8', CFB8);
 
 /** AES-OFB. The 16-byte IV must never repeat. Not authenticated. */
-export const ofb: WithNonce = /* @__PURE__ */ defineStreamMode(OFB);
+export const ofb: WithNonce = /* @__PURE__ */ defineStreamMode('ofb', OFB);
 
 /**
  * XTS-AES (IEEE 1619), for disk sectors of 16 bytes to 16 MiB. The key has 32 or 64 bytes, and the

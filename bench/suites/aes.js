@@ -161,7 +161,8 @@ async function* cipherRows(context, mode, isEncrypting, size) {
     peers.unshift({ name: 'noble', run: work(noble[mode]), ...againstNoble(context, kind, size) });
   }
   if (context.engine === 'native') {
-    if (['ofb', 'cfb8', 'xts'].includes(mode)) peers.push(plainNode(load));
+    if (mode === 'cfb8' || mode === 'xts') peers.push(plainNode(load));
+    if (mode === 'ofb') peers.push({ ...plainNode(load), ...target(size === MiB, 0.95, 1.1) });
     if (kind === 'cbc encrypt' && size === MiB) {
       peers.push({ ...plainNode(load), floor: 0.9, goal: 1.1 });
     }

@@ -19,6 +19,7 @@ const warned = /* @__PURE__ */ new Set<string>();
 export function warnOfForeignOptions(owner: string, options: object, known: ForeignOptions): void {
   const isGiven = (name: string) => (options as Record<string, unknown>)[name] != null;
   for (const name in options) {
+    if (known.some(({ ours }) => ours === name)) continue;
     const plain = name.toLowerCase().replace(/_/g, '');
     const found = known.find(
       ({ names, ours }) => plain === ours?.toLowerCase() || names.includes(plain),

@@ -11,11 +11,13 @@ import { perform } from '../../engine/sync/perform.js';
 import { counting, expandForward } from '../../modes/parts.js';
 import { XTS } from '../../modes/xts.js';
 import { checkFlag, outputFor } from '../check.js';
+import { warnOfForeignOptions } from '../foreign-options.js';
 import { type ModeParts, PARTS } from '../incremental/parts.js';
 import { keystream } from '../keystream.js';
 import type { CipherParams, Keystream } from '../types.js';
 import { checkAesKey, checkBlock } from './check.js';
-import { type Call, defineCipher, type Job } from './cipher.js';
+import { type Call, defineCipher, type Job, type Prepare } from './cipher.js';
+import { FOREIGN_TO_BLOCK_MODES, FOREIGN_TO_OTHER_MODES } from './foreign-names.js';
 import { decryptPadded, encryptPadded } from './padded.js';
 
 /** Options for ECB and CBC. */
@@ -38,19 +40,28 @@ function withParts<Factory>(factory: object, parts: Omit<ModeParts, 'perform'>):
   return Object.assign(factory, { [PARTS]: { perform, ...parts } }) as Factory;
 }
 
-export function defineStreamMode<Factory>(algorithm: Algorithm): Factory {
+function withoutOptions(name: string, prepare: Prepare): (options: unknown) => Prepare {
+  return (options) => {
+    if (options && typeof options === 'object') {
+      warnOfForeignOptions(name, options, FOREIGN_TO_OTHER_MODES);
+    }
+    return prepare;
+  };
+}
+
+export function defineStreamMode<Factory>(name: string, algorithm: Kernel): Factory {
   const prepare = (call: Call): Job => sameLength(algorithm, call);
-  const factory: object = defineCipher(WITH_NONCE, () => prepare);
+  const factory: object = defineCipher(WITH_NONCE, withoutOptions(name, prepare));
   const directions = { encryption: algorithm, decryption: algorithm };
   return withParts(factory, { ...directions, hasNonce: true, takesWholeBlocks: false });
 }
 
-/** ECB, or with a nonce CBC. */
 export function defineBlockMode<Factory>(
+  name: 'cbc' | 'ecb',
   encryption: Kernel,
   decryption: Kernel,
-  hasNonce: boolean,
 ): Factory {
+  const hasNonce = name === 'cbc';
   const prepare = (isPadded: boolean) => (call: Call) => {
     const { isEncrypting, data } = call;
     if (isPadded && isEncrypting) return encryptPadded(encryption, call);
@@ -62,6 +73,7 @@ export function defineBlockMode<Factory>(
   const factory: object = defineCipher(hasNonce ? WITH_NONCE : { blockSize: 16 }, (options) => {
     if (options == null) return padded;
     if (typeof options !== 'object') throw wrongType('options', 'an object of options', options);
+    warnOfForeignOptions(name, options, FOREIGN_TO_BLOCK_MODES);
     return checkFlag((options as BlockOpts).disablePadding, 'disablePadding') ? unpadded : padded;
   });
   return withParts(factory, { encryption, decryption, hasNonce, takesWholeBlocks: true });
@@ -85,7 +97,7 @@ function prepareXts(call: Call): Job {
 }
 
 export function defineXts<Factory>(): Factory {
-  return defineCipher(WITH_NONCE, () => prepareXts, [32, 64]);
+  return defineCipher(WITH_NONCE, withoutOptions('xts', prepareXts), [32, 64]);
 }
 
 export function counterKeystream(key: Uint8Array, counterBlock: Uint8Array): Keystream {

@@ -1,5 +1,5 @@
 // AES keys have 16, 24 or 32 bytes. One expanded key serves all of `ECB_ENCRYPT`, `CBC_ENCRYPT`,
-// `CTR`, `CFB`, `CFB8` and `WRAP_PASS`.
+// `CTR`, `CFB`, `CFB8`, `OFB` and `WRAP_PASS`.
 
 import wasm from '#wasm/aes';
 import {
@@ -10,6 +10,7 @@ import {
   cmac,
   ecbDecrypt,
   ecbEncrypt,
+  ofb,
 } from '../../portable/aes/chaining.js';
 import { ctr } from '../../portable/aes/counter.js';
 import { gcm, gcmSiv } from '../../portable/aes/gcm.js';
@@ -49,6 +50,7 @@ export const CBC_DECRYPT: Kernel = {
 export const CTR: Kernel = { family: AES, definition: abi.CTR, portable: ctr };
 export const CFB: Kernel = { family: AES, definition: abi.CFB, portable: cfb };
 export const CFB8: Kernel = { family: AES, definition: abi.CFB8, portable: cfb8 };
+export const OFB: Kernel = { family: AES, definition: abi.OFB, portable: ofb };
 
 // Whole blocks under the data key. The nonce is the encrypted tweak, and the tag is the next one.
 export const XTS_ENCRYPT: Kernel = {
