@@ -24,7 +24,7 @@ pub mod salsa;
 pub mod aegis;
 #[cfg(any(feature = "aes", feature = "aegis"))]
 pub mod aes;
-#[cfg(feature = "hash")]
+#[cfg(any(feature = "hash", feature = "kdf"))]
 pub mod hash;
 #[cfg(feature = "kdf")]
 pub mod kdf;

@@ -1,42 +1,30 @@
 //! Argon2's hash `H`, which is BLAKE2b, and its variable-length form `H'` (RFC 9106, section 3.3).
 
+use crate::hash::blake2b;
 use crate::kdf::cells;
-use blake2::Blake2bVarCore;
-use blake2::digest::block_api::{Buffer, UpdateCore, VariableOutputCore};
+use crate::memory::Input;
 use core::cell::Cell;
 use core::ops::Range;
 
-/// The crate's own hashers fix the length of the digest at compile time.
-pub struct Blake2b {
-    core: Blake2bVarCore,
-    buffer: Buffer<Blake2bVarCore>,
-}
+/// BLAKE2b over cells.
+pub struct Blake2b(blake2b::Blake2b);
 
 impl Blake2b {
     /// `length` is at most 64.
     pub fn new(length: usize) -> Self {
-        Self {
-            core: Blake2bVarCore::new_with_params(&[], &[], 0, length),
-            buffer: Default::default(),
-        }
+        Self(blake2b::Blake2b::new(length as u32))
     }
 
     pub fn update(&mut self, bytes: &[Cell<u8>]) {
-        cells::feed(bytes, &mut |piece| self.absorb(piece));
+        cells::feed(bytes, &mut |piece| self.0.update(Input::new(piece)));
     }
 
     pub fn update_number(&mut self, number: u32) {
-        self.absorb(&number.to_le_bytes());
+        self.0.update(Input::new(&number.to_le_bytes()));
     }
 
-    pub fn finish(mut self, output: &[Cell<u8>]) {
-        let mut digest = Default::default();
-        self.core.finalize_variable_core(&mut self.buffer, &mut digest);
-        cells::store(output, &digest);
-    }
-
-    fn absorb(&mut self, bytes: &[u8]) {
-        self.buffer.digest_blocks(bytes, |blocks| self.core.update_blocks(blocks));
+    pub fn finish(self, output: &[Cell<u8>]) {
+        cells::store(output, &self.0.digest());
     }
 }
 
