@@ -1,7 +1,7 @@
 /** Keys from other keys (HKDF) and from passwords (Argon2, scrypt, PBKDF2). @module */
 
 import { checkHash } from './api/hash/hash.js';
-import type { Hash } from './api/hash/types.js';
+import type { AnyHash } from './api/hash/types.js';
 import { expand, extract } from './api/kdf/hkdf.js';
 import { prepareArgon2, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
 import type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
@@ -18,7 +18,7 @@ export type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './ap
  * const key = hkdf(sha256, sharedSecret, salt, utf8ToBytes('session key'), 32);
  */
 export function hkdf(
-  hash: Hash,
+  hash: AnyHash,
   ikm: Uint8Array,
   salt: Uint8Array | null | undefined,
   info: Uint8Array | null | undefined,
@@ -41,7 +41,7 @@ export function hkdf(
  * const subkey = hkdfExpand(sha256, key, utf8ToBytes('cookies'), 32);
  */
 export function hkdfExpand(
-  hash: Hash,
+  hash: AnyHash,
   prk: Uint8Array,
   info?: Uint8Array | null,
   length?: number | null,
@@ -141,7 +141,7 @@ export async function scryptAsync(
  * const key = pbkdf2(sha256, password, salt, { c: 600_000 });
  */
 export function pbkdf2(
-  hash: Hash,
+  hash: AnyHash,
   password: KdfInput,
   salt: KdfInput,
   options: Pbkdf2Options,
@@ -151,7 +151,7 @@ export function pbkdf2(
 
 /** As `pbkdf2`, without blocking the event loop. */
 export async function pbkdf2Async(
-  hash: Hash,
+  hash: AnyHash,
   password: KdfInput,
   salt: KdfInput,
   options: Pbkdf2Options,

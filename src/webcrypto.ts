@@ -1,7 +1,9 @@
 /** Promise wrappers over the host's `crypto.subtle`. They use none of the three engines. @module */
 
 import { BAD_PADDING, checkAesKey, checkBlock, GCM_FORGED, refuseAad } from './api/aes/check.js';
+import { FOREIGN_TO_WEBCRYPTO_CBC } from './api/aes/foreign-names.js';
 import { checkBytes } from './api/check.js';
+import { warnOfForeignOptions } from './api/foreign-options.js';
 import type { AsyncCipher, Bytes } from './api/types.js';
 import { EMPTY } from './base/bytes.js';
 import { type ErrorCode, encryptedTwice, wrongValue } from './base/errors.js';
@@ -92,6 +94,10 @@ function subtleCtr(key: Uint8Array, nonce: Uint8Array, ...rest: []): AsyncCipher
 function subtleCbc(key: Uint8Array, nonce: Uint8Array, ...rest: []): AsyncCipher {
   const iv = new Uint8Array(checkBlock(nonce, 'nonce'));
   refuseAad(rest);
+  const [options] = rest as unknown[];
+  if (options && typeof options === 'object') {
+    warnOfForeignOptions('cbc of fleetcipher/webcrypto', options, FOREIGN_TO_WEBCRYPTO_CBC);
+  }
   return subtleCipher(key, 'AES-CBC', () => ({ iv }), ['ERR_PADDING', BAD_PADDING]);
 }
 

@@ -66,3 +66,13 @@ test("a replacement for utils.encrypt is given what noble's would be", async (t)
     assert.deepEqual(await call(web), await call(noble));
   }
 });
+
+test('cbc pads whatever its options say, and warns once', async (t) => {
+  const { mock } = t.mock.method(console, 'warn', () => {});
+  const [key, iv, data] = [32, 16, 32].map((length) => random.bytes(length));
+  const cipher = () => web.cbc(key, iv, { disablePadding: true });
+  assertBytes(await cipher().decrypt(await cipher().encrypt(data)), data);
+  assertBytes(await cipher().encrypt(data), aes.cbc(key, iv).encrypt(data));
+  assert.equal(mock.callCount(), 1);
+  assert.match(mock.calls[0].arguments[0], /"disablePadding". Use cbc of fleetcipher\/aes/);
+});
