@@ -7,7 +7,7 @@ import { AUTHENTICATE, DECRYPT, ENCRYPT, FINISH, KEY, START, XOR } from '../../.
 import type { Kernel } from '../../../kernels/kernel.js';
 import { type Operation, operation, type Plan } from '../../../operation.js';
 import type { OperationExecutor } from '../types.js';
-import { type Call, inPieces, PIECE_BYTES, type Translate, withPlain } from './pieces.js';
+import { type Call, inPieces, joined, PIECE_BYTES, type Translate, withPlain } from './pieces.js';
 
 function pieceOf(op: Operation, at: number, nonce: Uint8Array): Operation {
   const [input, output] = [op.input, op.output].map((side) => side.subarray(at, at + PIECE_BYTES));
@@ -67,16 +67,14 @@ function encryption(input: Uint8Array, params: Pick<Call, 'name'> & Algorithm): 
 function chainedDecryption({ nonce, input }: Operation): Call {
   const name = 'AES-CBC';
   const chainedTo = (iv: Uint8Array) => ({ name, iv: iv as BufferSource });
+  let padding = EMPTY;
   return {
     name,
-    async make(key) {
-      const padded = new Uint8Array(input.length + 16);
-      padded.set(input);
-      const last = chainedTo(padded.subarray(-32, -16));
-      const padding = await crypto.subtle.encrypt(last, key, EMPTY as BufferSource);
-      padded.set(new Uint8Array(padding), input.length);
-      return crypto.subtle.decrypt(chainedTo(nonce), key, padded);
+    async prepare(key) {
+      const last = chainedTo(lastBlock(input));
+      padding = new Uint8Array(await crypto.subtle.encrypt(last, key, EMPTY as BufferSource));
     },
+    make: (key) => crypto.subtle.decrypt(chainedTo(nonce), key, joined(input, padding)),
   };
 }
 

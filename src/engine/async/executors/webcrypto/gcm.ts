@@ -17,7 +17,7 @@ import { type Operation, operation, type Plan } from '../../../operation.js';
 import { perform } from '../../../sync/perform.js';
 import type { OperationExecutor } from '../types.js';
 import { is, translateCounter } from './aes.js';
-import { type Call, inPieces, PIECE_BYTES, type Translate, withPlain } from './pieces.js';
+import { type Call, inPieces, joined, PIECE_BYTES, type Translate, withPlain } from './pieces.js';
 
 const SEAL = ABSORB | ENCRYPT | FINISH;
 const OPEN = ABSORB | DECRYPT | VERIFY;
@@ -101,12 +101,7 @@ function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): 
 
 function oneCall({ steps, nonce, aad, input, tag }: Operation): Call {
   const params = { name: 'AES-GCM', iv: nonce, additionalData: aad } as const;
-  function open(key: CryptoKey): Promise<ArrayBuffer> {
-    const sealed = new Uint8Array(input.length + 16);
-    sealed.set(input);
-    sealed.set(tag as Uint8Array, input.length);
-    return crypto.subtle.decrypt(params, key, sealed);
-  }
+  const open = (key: CryptoKey) => crypto.subtle.decrypt(params, key, joined(input, tag ?? EMPTY));
   const seal = (key: CryptoKey) =>
     withPlain(input, (data) => crypto.subtle.encrypt(params, key, data));
   return { name: params.name, make: steps & ENCRYPT ? seal : open };

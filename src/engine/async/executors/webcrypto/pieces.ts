@@ -18,6 +18,8 @@ export const PIECE_BYTES: number = 2 ** 18;
 /** One operation in WebCrypto's terms. Its result starts with the output, and then any new tag. */
 export interface Call {
   readonly name: 'AES-CBC' | 'AES-CTR' | 'AES-GCM';
+  /** Short work that `make` needs done first. */
+  prepare?(key: CryptoKey): Promise<void>;
   make(key: CryptoKey): Promise<ArrayBuffer>;
 }
 
@@ -36,9 +38,25 @@ export function withPlain<Result>(bytes: Uint8Array, use: (plain: BufferSource) 
   }
 }
 
+let joinery: Uint8Array | undefined;
+
+/** A piece of ciphertext and a block after it, as one array that lasts until the next call. */
+export function joined(ciphertext: Uint8Array, block: Uint8Array): BufferSource {
+  joinery ??= new Uint8Array(PIECE_BYTES + 16);
+  joinery.set(ciphertext);
+  joinery.set(block, ciphertext.length);
+  return joinery.subarray(0, ciphertext.length + 16) as BufferSource;
+}
+
+async function keyFor(op: Operation, call: Call): Promise<CryptoKey> {
+  const key = await importKey(op.key, call.name, 'encrypt', 'decrypt');
+  await call.prepare?.(key);
+  return key;
+}
+
 /** Tells whether WebCrypto has done `op`. If not, nothing has been written. */
 async function performCall(op: Operation, call: Call, watch: Watch): Promise<boolean> {
-  const key = await importKey(op.key, call.name, 'encrypt', 'decrypt').catch(() => undefined);
+  const key = await keyFor(op, call).catch(() => undefined);
   const result = key && (await attempt(() => call.make(key), watch.check));
   if (!result) return false;
   consume(result, () => {
