@@ -36,7 +36,7 @@ function hint({ code, message }: NodeJS.ErrnoException, request: Request): strin
   if (code === 'EEXIST') {
     return command === 'keygen' ? ' (a key file is never replaced)' : ' (-f replaces it)';
   }
-  if (message.startsWith('not an age file') && !options['passphrase-file']) {
+  if (message.startsWith('not an age file')) {
     return ' (a file made with a key needs -k KEYFILE)';
   }
   if (message.includes('is an age file')) return ' (leave out -k)';

@@ -9,12 +9,14 @@ const KEY_DIGITS = [32, 64];
 const KEY_FORMS = 'a key is 32 or 64 hex digits, or 16 or 32 bytes in base64';
 const FOR_WORDS = 'use --passphrase-file, or a key from "fleetcipher keygen"';
 
-/**
- * What comes before a key in a program or its settings: `KEY=`, `export KEY=`, `base64:`, `b'`. A
- * name is short or in one case, so that it cannot be a key, and a message can quote it.
- */
-const PREFIX =
-  /^(?:(?:export +)?(?:[A-Za-z][\w.]{0,15}|[A-Z_]+|[a-z_]+) *[=:] *(?:base64:)?(?=["']?[\w+/-]{22})|b["'])/;
+/** A setting's name: short, or in words. So it cannot be a key, and a message can quote it. */
+const NAME = /[A-Za-z][\w.]{0,15}|[A-Z_]+|[a-z_]+|[A-Z\d]+(?:_[A-Z\d]+)+|[a-z]+(?:[A-Z][a-z]{2,})+/;
+
+/** What comes before a key in a program or its settings: `KEY=`, `{"key": `, `base64:`, `b'`. */
+const PREFIX = RegExp(
+  String.raw`^(?:(?:(?:export|set|const) +|\$(?:env:)?|\{ *)?["']?(?:${NAME.source})["']? *[=:] *` +
+    String.raw`(?:["']?base64:)?(?=b?["']?[\w+/-]{22})|b["'])`,
+);
 
 /** Why a file was refused, worded to follow its name. */
 export class SecretFault extends Error {}

@@ -88,6 +88,7 @@ test('the wrong kind of secret gets advice', posix, async (t) => {
   const { run } = scratch(t, { key, sealed, age });
   assertFails(await run('decrypt -k key age'), 1, /is an age file.*leave out -k/);
   assertFails(await run('decrypt sealed'), 1, /not an age file.*-k KEYFILE/);
+  assertFails(await run('decrypt --passphrase-file key sealed'), 1, /not an age file.*-k KEYFILE/);
   assertFails(await run('decrypt age'), 1, /no terminal.*--passphrase-file/);
   assertFails(await run('decrypt --max-work-factor 1 age'), 1, /work factor is 2/);
 });
