@@ -26,6 +26,13 @@ for (const name of ['gcm', 'ctr', 'cbc']) {
       assert.deepEqual({ ...factory }, { ...noble[name] });
     });
 
+    test('rejects a second encryption, where noble throws', async () => {
+      const [ours, theirs] = [factory(key, nonce), noble[name](key, nonce)];
+      await Promise.all([ours.encrypt(data), theirs.encrypt(data)]);
+      assert.throws(() => theirs.encrypt(data), /twice/);
+      await assert.rejects(ours.encrypt(data), /twice/);
+    });
+
     test('works with managedNonce', async () => {
       const managed = web.managedNonce(factory);
       assertBytes(await managed(key).decrypt(await managed(key).encrypt(data)), data);
