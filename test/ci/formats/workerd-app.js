@@ -12,6 +12,7 @@ const CONVERSIONS = {
   ageEncryptStream: (body) =>
     bytesOf(body.pipeThrough(age.ageEncryptStream(key, { workFactor: 2 }))),
   ageDecryptStream: (body) => bytesOf(body.pipeThrough(age.ageDecryptStream(key))),
+  ageAsItArrives: (body) => body.pipeThrough(age.ageEncryptStream(key, { workFactor: 8 })),
   encryptBytes: async (body) => stream.encryptBytes(key, await bytesOf(body)),
   ageEncrypt: async (body) =>
     age.ageEncrypt(key, await bytesOf(body), { workFactor: 2, armor: true }),
