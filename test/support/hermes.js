@@ -3,7 +3,14 @@
 // installs the tools.
 
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import {
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -51,13 +58,15 @@ async function bundle(entry, bundleOut) {
  * throws if the module does, but Hermes passes over a rejected promise in silence.
  *
  * @param {URL} entry a file in this checkout, which may import `fleetcipher` and its subpaths
+ * @param {unknown} [input] for the module, which finds it in the global `input`
  * @returns {Promise<string>}
  */
-export async function runOnHermes(entry) {
+export async function runOnHermes(entry, input) {
   const folder = mkdtempSync(join(tmpdir(), 'fleetcipher-'));
   try {
     const file = join(folder, 'bundle.js');
     await bundle(fileURLToPath(entry), file);
+    writeFileSync(file, `var input = ${JSON.stringify(input)};\n${readFileSync(file, 'utf8')}`);
     const hermes = requireTool.resolve('hermes-engine-cli/linux64-bin/hermes');
     return execFileSync(hermes, ['-O', '-w', file], { encoding: 'utf8', maxBuffer: 2 ** 26 });
   } finally {
