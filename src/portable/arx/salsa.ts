@@ -6,7 +6,6 @@ import {
   type Core,
   matrix,
   nextBlock,
-  rotate,
   SPARE_AT,
   STREAM_BYTES,
   STREAM_KEY_BYTES,
@@ -24,24 +23,48 @@ function xorBlocks(start: number, end: number, rounds: number): void {
     let x08 = matrix[8], x09 = matrix[9], x10 = matrix[10], x11 = matrix[11];
     let x12 = matrix[12], x13 = matrix[13], x14 = matrix[14], x15 = matrix[15];
     for (let round = 0; round < rounds; round += 2) {
+      let sum: number;
       // Columns
-      x04 ^= rotate((x00 + x12) | 0,  7); x08 ^= rotate((x04 + x00) | 0,  9);
-      x12 ^= rotate((x08 + x04) | 0, 13); x00 ^= rotate((x12 + x08) | 0, 18);
-      x09 ^= rotate((x05 + x01) | 0,  7); x13 ^= rotate((x09 + x05) | 0,  9);
-      x01 ^= rotate((x13 + x09) | 0, 13); x05 ^= rotate((x01 + x13) | 0, 18);
-      x14 ^= rotate((x10 + x06) | 0,  7); x02 ^= rotate((x14 + x10) | 0,  9);
-      x06 ^= rotate((x02 + x14) | 0, 13); x10 ^= rotate((x06 + x02) | 0, 18);
-      x03 ^= rotate((x15 + x11) | 0,  7); x07 ^= rotate((x03 + x15) | 0,  9);
-      x11 ^= rotate((x07 + x03) | 0, 13); x15 ^= rotate((x11 + x07) | 0, 18);
+      sum = x00 + x12; x04 ^= (sum <<  7) | (sum >>> 25);
+      sum = x04 + x00; x08 ^= (sum <<  9) | (sum >>> 23);
+      sum = x08 + x04; x12 ^= (sum << 13) | (sum >>> 19);
+      sum = x12 + x08; x00 ^= (sum << 18) | (sum >>> 14);
+
+      sum = x05 + x01; x09 ^= (sum <<  7) | (sum >>> 25);
+      sum = x09 + x05; x13 ^= (sum <<  9) | (sum >>> 23);
+      sum = x13 + x09; x01 ^= (sum << 13) | (sum >>> 19);
+      sum = x01 + x13; x05 ^= (sum << 18) | (sum >>> 14);
+
+      sum = x10 + x06; x14 ^= (sum <<  7) | (sum >>> 25);
+      sum = x14 + x10; x02 ^= (sum <<  9) | (sum >>> 23);
+      sum = x02 + x14; x06 ^= (sum << 13) | (sum >>> 19);
+      sum = x06 + x02; x10 ^= (sum << 18) | (sum >>> 14);
+
+      sum = x15 + x11; x03 ^= (sum <<  7) | (sum >>> 25);
+      sum = x03 + x15; x07 ^= (sum <<  9) | (sum >>> 23);
+      sum = x07 + x03; x11 ^= (sum << 13) | (sum >>> 19);
+      sum = x11 + x07; x15 ^= (sum << 18) | (sum >>> 14);
+
       // Rows
-      x01 ^= rotate((x00 + x03) | 0,  7); x02 ^= rotate((x01 + x00) | 0,  9);
-      x03 ^= rotate((x02 + x01) | 0, 13); x00 ^= rotate((x03 + x02) | 0, 18);
-      x06 ^= rotate((x05 + x04) | 0,  7); x07 ^= rotate((x06 + x05) | 0,  9);
-      x04 ^= rotate((x07 + x06) | 0, 13); x05 ^= rotate((x04 + x07) | 0, 18);
-      x11 ^= rotate((x10 + x09) | 0,  7); x08 ^= rotate((x11 + x10) | 0,  9);
-      x09 ^= rotate((x08 + x11) | 0, 13); x10 ^= rotate((x09 + x08) | 0, 18);
-      x12 ^= rotate((x15 + x14) | 0,  7); x13 ^= rotate((x12 + x15) | 0,  9);
-      x14 ^= rotate((x13 + x12) | 0, 13); x15 ^= rotate((x14 + x13) | 0, 18);
+      sum = x00 + x03; x01 ^= (sum <<  7) | (sum >>> 25);
+      sum = x01 + x00; x02 ^= (sum <<  9) | (sum >>> 23);
+      sum = x02 + x01; x03 ^= (sum << 13) | (sum >>> 19);
+      sum = x03 + x02; x00 ^= (sum << 18) | (sum >>> 14);
+
+      sum = x05 + x04; x06 ^= (sum <<  7) | (sum >>> 25);
+      sum = x06 + x05; x07 ^= (sum <<  9) | (sum >>> 23);
+      sum = x07 + x06; x04 ^= (sum << 13) | (sum >>> 19);
+      sum = x04 + x07; x05 ^= (sum << 18) | (sum >>> 14);
+
+      sum = x10 + x09; x11 ^= (sum <<  7) | (sum >>> 25);
+      sum = x11 + x10; x08 ^= (sum <<  9) | (sum >>> 23);
+      sum = x08 + x11; x09 ^= (sum << 13) | (sum >>> 19);
+      sum = x09 + x08; x10 ^= (sum << 18) | (sum >>> 14);
+
+      sum = x15 + x14; x12 ^= (sum <<  7) | (sum >>> 25);
+      sum = x12 + x15; x13 ^= (sum <<  9) | (sum >>> 23);
+      sum = x13 + x12; x14 ^= (sum << 13) | (sum >>> 19);
+      sum = x14 + x13; x15 ^= (sum << 18) | (sum >>> 14);
     }
     words[at +  0] ^= x00 + matrix[ 0]; words[at +  1] ^= x01 + matrix[ 1];
     words[at +  2] ^= x02 + matrix[ 2]; words[at +  3] ^= x03 + matrix[ 3];

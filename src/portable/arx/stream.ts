@@ -1,11 +1,12 @@
 // What ChaCha and Salsa share: a 4 x 4 matrix of words that holds four constants, the key, a 64-bit
 // block counter and a 64-bit nonce. A block of keystream is the matrix after the rounds plus the
 // matrix before them.
+//
+// The rounds spell out their rotations. On an interpreter such as Hermes, a call costs twice as much.
 
-import { IS_LITTLE_ENDIAN } from '../../base/bytes.js';
 import type { Header } from '../../base/header.js';
-import { FRAME_BYTES, KEY_AT, NONCE_AT, STATE_AT } from '../../engine/abi.js';
-import { bytes, view, wordsAt } from '../memory.js';
+import { KEY_AT, NONCE_AT, STATE_AT } from '../../engine/abi.js';
+import { bytes, frameWords, swapIfBigEndian, view, wordsAt } from '../memory.js';
 
 /** A member of the family. */
 export interface Core {
@@ -29,23 +30,14 @@ export const SPARE_AT: number = STATE_AT + 120;
 const ROUNDS = 0;
 const UNUSED = 1;
 
-export function rotate(word: number, bits: number): number {
-  return (word << bits) | (word >>> (32 - bits));
-}
-
 /** The whole frame. Blocks are aligned, because each call but the last is of whole blocks. */
-export const words: Int32Array = /* @__PURE__ */ wordsAt(0, FRAME_BYTES / 4);
+export const words: Int32Array = /* @__PURE__ */ frameWords();
 
 /** Applies keystream to the whole blocks from byte `at` to byte `end`. */
 function xorBlocks(core: Core, at: number, end: number, rounds: number): void {
   swapIfBigEndian(at, end);
   core.xorBlocks(at / 4, end / 4, rounds);
   swapIfBigEndian(at, end);
-}
-
-function swapIfBigEndian(at: number, end: number): void {
-  if (IS_LITTLE_ENDIAN) return;
-  for (let i = at; i < end; i += 4) words[i / 4] = view.getInt32(i, true);
 }
 
 export function setKey({ keyLength: length }: Header): void {
