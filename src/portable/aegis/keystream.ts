@@ -1,6 +1,6 @@
 // The keystream of the state that `lane.ts` lays out. It is left in the text.
 
-import { rotateRight, stateWords } from '../aes/planes.js';
+import { stateWords } from '../aes/planes.js';
 import { STATE, TEXT } from './memory.js';
 
 const words = /* @__PURE__ */ stateWords();
@@ -24,35 +24,35 @@ export function keystream128(): void {
 
   a = words[STATE]; b = words[STATE + 4]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 8]; d = words[STATE + 12]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 1]; b = words[STATE + 5]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 9]; d = words[STATE + 13]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 1] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 1] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 2]; b = words[STATE + 6]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 10]; d = words[STATE + 14]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 2] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 2] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 3]; b = words[STATE + 7]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 11]; d = words[STATE + 15]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 3] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 3] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 16]; b = words[STATE + 20]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 24]; d = words[STATE + 28]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 4] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 4] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 17]; b = words[STATE + 21]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 25]; d = words[STATE + 29]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 5] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 5] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 18]; b = words[STATE + 22]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 26]; d = words[STATE + 30]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 6] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 6] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 
   a = words[STATE + 19]; b = words[STATE + 23]; t = ((a >> 4) ^ b) & EVEN; b ^= t; a ^= t << 4;
   c = words[STATE + 27]; d = words[STATE + 31]; t = ((c >> 4) ^ d) & EVEN; d ^= t; c ^= t << 4;
-  words[TEXT + 7] = weave(b ^ rotateRight(a, 24) ^ ((a & b) >> 8), (d << 8) ^ rotateRight(c, 16) ^ (c & d));
+  words[TEXT + 7] = weave(b ^ ((a << 8) | (a >>> 24)) ^ ((a & b) >> 8), (d << 8) ^ ((c << 16) | (c >>> 16)) ^ (c & d));
 }
 
 /** S1 ^ S4 ^ S5 ^ (S2 & S3), and a block of zeros. */

@@ -1,6 +1,6 @@
 // Update, on the state that `lane.ts` lays out.
 
-import { PLANES, rotateRight, stateWords } from '../aes/planes.js';
+import { PLANES, stateWords } from '../aes/planes.js';
 import { subBytes } from '../aes/sbox.js';
 import { PAIR } from './lane.js';
 import { STATE, TEXT } from './memory.js';
@@ -31,18 +31,18 @@ export function update128(): void {
   subBytes(4);
   let a: number, b: number, c: number, d: number, ab: number, bc: number, cd: number;
 
-  a = rotateRight(words[PLANES + 7], 28);
-  b = words[PLANES + 15]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 23]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 31]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 7]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 15]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 23]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 31]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   const ab7 = a ^ b, bc7 = b ^ c, cd7 = c ^ d;
 
   // Plane 0
   ab = ab7; bc = bc7; cd = cd7;
-  a = rotateRight(words[PLANES], 28);
-  b = words[PLANES + 8]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 16]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 24]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 8]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 16]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 24]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES] = words[STATE] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT] & PAIR);
   words[PLANES + 8] = words[STATE + 8] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT] >> 8) & PAIR);
   words[PLANES + 16] = words[STATE + 16] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 4] & PAIR);
@@ -50,10 +50,10 @@ export function update128(): void {
 
   // Plane 1
   ab = a ^ b ^ ab7; bc = b ^ c ^ bc7; cd = c ^ d ^ cd7;
-  a = rotateRight(words[PLANES + 1], 28);
-  b = words[PLANES + 9]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 17]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 25]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 1]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 9]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 17]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 25]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 1] = words[STATE + 1] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT + 1] & PAIR);
   words[PLANES + 9] = words[STATE + 9] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 1] >> 8) & PAIR);
   words[PLANES + 17] = words[STATE + 17] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 5] & PAIR);
@@ -61,10 +61,10 @@ export function update128(): void {
 
   // Plane 2
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotateRight(words[PLANES + 2], 28);
-  b = words[PLANES + 10]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 18]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 26]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 2]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 10]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 18]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 26]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 2] = words[STATE + 2] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT + 2] & PAIR);
   words[PLANES + 10] = words[STATE + 10] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 2] >> 8) & PAIR);
   words[PLANES + 18] = words[STATE + 18] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 6] & PAIR);
@@ -72,10 +72,10 @@ export function update128(): void {
 
   // Plane 3
   ab = a ^ b ^ ab7; bc = b ^ c ^ bc7; cd = c ^ d ^ cd7;
-  a = rotateRight(words[PLANES + 3], 28);
-  b = words[PLANES + 11]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 19]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 27]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 3]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 11]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 19]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 27]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 3] = words[STATE + 3] ^= ab ^ b ^ (c ^ d) ^ (words[TEXT + 3] & PAIR);
   words[PLANES + 11] = words[STATE + 11] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 3] >> 8) & PAIR);
   words[PLANES + 19] = words[STATE + 19] ^= cd ^ d ^ (a ^ b) ^ (words[TEXT + 7] & PAIR);
@@ -83,10 +83,10 @@ export function update128(): void {
 
   // Plane 4
   ab = a ^ b ^ ab7; bc = b ^ c ^ bc7; cd = c ^ d ^ cd7;
-  a = rotateRight(words[PLANES + 4], 28);
-  b = words[PLANES + 12]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 20]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 28]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 4]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 12]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 20]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 28]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 4] = words[STATE + 4] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT] >> 4) & PAIR);
   words[PLANES + 12] = words[STATE + 12] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT] >> 12) & PAIR);
   words[PLANES + 20] = words[STATE + 20] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 4] >> 4) & PAIR);
@@ -94,10 +94,10 @@ export function update128(): void {
 
   // Plane 5
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotateRight(words[PLANES + 5], 28);
-  b = words[PLANES + 13]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 21]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 29]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 5]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 13]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 21]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 29]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 5] = words[STATE + 5] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT + 1] >> 4) & PAIR);
   words[PLANES + 13] = words[STATE + 13] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 1] >> 12) & PAIR);
   words[PLANES + 21] = words[STATE + 21] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 5] >> 4) & PAIR);
@@ -105,10 +105,10 @@ export function update128(): void {
 
   // Plane 6
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotateRight(words[PLANES + 6], 28);
-  b = words[PLANES + 14]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 22]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 30]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 6]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 14]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 22]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 30]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 6] = words[STATE + 6] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT + 2] >> 4) & PAIR);
   words[PLANES + 14] = words[STATE + 14] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 2] >> 12) & PAIR);
   words[PLANES + 22] = words[STATE + 22] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 6] >> 4) & PAIR);
@@ -116,10 +116,10 @@ export function update128(): void {
 
   // Plane 7
   ab = a ^ b; bc = b ^ c; cd = c ^ d;
-  a = rotateRight(words[PLANES + 7], 28);
-  b = words[PLANES + 15]; b = (rotateRight(b, 29) & ROW1) | (rotateRight(b, 25) & ~ROW1);
-  c = words[PLANES + 23]; c = (rotateRight(c, 30) & ROW2) | (rotateRight(c, 26) & ~ROW2);
-  d = words[PLANES + 31]; d = (rotateRight(d, 31) & ROW3) | (rotateRight(d, 27) & ~ROW3);
+  a = words[PLANES + 7]; a = (a << 4) | (a >>> 28);
+  b = words[PLANES + 15]; b = (((b << 3) | (b >>> 29)) & ROW1) | (((b << 7) | (b >>> 25)) & ~ROW1);
+  c = words[PLANES + 23]; c = (((c << 2) | (c >>> 30)) & ROW2) | (((c << 6) | (c >>> 26)) & ~ROW2);
+  d = words[PLANES + 31]; d = (((d << 1) | (d >>> 31)) & ROW3) | (((d << 5) | (d >>> 27)) & ~ROW3);
   words[PLANES + 7] = words[STATE + 7] ^= ab ^ b ^ (c ^ d) ^ ((words[TEXT + 3] >> 4) & PAIR);
   words[PLANES + 15] = words[STATE + 15] ^= bc ^ a ^ (c ^ d) ^ ((words[TEXT + 3] >> 12) & PAIR);
   words[PLANES + 23] = words[STATE + 23] ^= cd ^ d ^ (a ^ b) ^ ((words[TEXT + 7] >> 4) & PAIR);
