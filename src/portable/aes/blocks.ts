@@ -1,12 +1,13 @@
 // The AES cipher and its inverse (FIPS 197, sections 5.1 and 5.3) on blocks in the frame: eight at
-// a time while there are that many, and then two.
+// a time while there are that many, and then two, or one.
 
 import { mixNarrow, packNarrow, SHIFT, shiftNarrow, UNSHIFT, unpackNarrow } from './narrow.js';
 import { PLANES, rotateRight, stateWords } from './planes.js';
 import { subBytes } from './sbox.js';
 import { expandWide } from './schedule.js';
+import { singleRounds } from './single.js';
 import { NARROW_KEYS, NO_KEY, ROUNDS, SPARE_PLANES, ZEROS } from './state.js';
-import { mixWide, packWide, shiftAndAdd, unpackWide } from './wide.js';
+import { addWide, mixWide, packWide, shiftAndAdd, unpackWide } from './wide.js';
 
 const words = /* @__PURE__ */ stateWords();
 
@@ -21,7 +22,7 @@ export function encryptBlocks(at: number, length: number): void {
   for (; at + 128 <= end; at += 128) {
     expandWide();
     packWide(at);
-    shiftAndAdd(0, 0);
+    addWide(0);
     for (let round = 1; round < rounds; round++) {
       subBytes(4);
       mixWide(round);
@@ -30,9 +31,8 @@ export function encryptBlocks(at: number, length: number): void {
     shiftAndAdd(8, rounds);
     unpackWide(at);
   }
-  for (; at < end; at += 32) {
-    const second = at + 16 < end ? at + 16 : at;
-    packNarrow(at, second);
+  for (; at + 32 <= end; at += 32) {
+    packNarrow(at, at + 16);
     addNarrow(0);
     for (let round = 1; round < rounds; round++) {
       subBytes(1);
@@ -40,7 +40,13 @@ export function encryptBlocks(at: number, length: number): void {
     }
     subBytes(1);
     shiftNarrow(SHIFT, NARROW_KEYS + 8 * rounds);
-    unpackNarrow(at, second);
+    unpackNarrow(at, at + 16);
+  }
+  if (at < end) {
+    packNarrow(at, at);
+    addNarrow(0);
+    singleRounds(rounds);
+    unpackNarrow(at, at);
   }
 }
 
@@ -120,7 +126,7 @@ export function decryptBlocks(at: number, length: number): void {
   for (; at + 128 <= end; at += 128) {
     expandWide();
     packWide(at);
-    shiftAndAdd(0, rounds);
+    addWide(rounds);
     for (let round = rounds - 1; round >= 0; round--) {
       invertSubBytes(4);
       shiftAndAdd(24, round);

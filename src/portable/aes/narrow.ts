@@ -1,12 +1,11 @@
-// The AES round on one or two blocks in eight planes, for serial modes and short messages:
+// The AES round on one or two blocks in eight planes, for short messages and decryption:
 //
 //   word i, bit 8 * row + 2 * column + block  =  bit i of that block's byte at (row, column)
 
 import { view } from '../memory.js';
-import { PLANES, rotateRight, stateWords, transpose } from './planes.js';
+import { PLANES, stateWords, transpose } from './planes.js';
 
 const words = /* @__PURE__ */ stateWords();
-const rotate = rotateRight;
 
 /** Slices the blocks at two byte offsets of the frame, which may be the same. */
 export function packNarrow(first: number, second: number): void {
@@ -17,11 +16,12 @@ export function packNarrow(first: number, second: number): void {
   transpose(PLANES);
 }
 
+/** If the offsets are the same, the first block is what stays there. */
 export function unpackNarrow(first: number, second: number): void {
   transpose(PLANES);
   for (let column = 0; column < 4; column++) {
-    view.setInt32(first + 4 * column, words[PLANES + 2 * column], true);
     view.setInt32(second + 4 * column, words[PLANES + 2 * column + 1], true);
+    view.setInt32(first + 4 * column, words[PLANES + 2 * column], true);
   }
 }
 
@@ -44,14 +44,14 @@ export function shiftNarrow(direction: number, key: number): void {
 /** ShiftRows, MixColumns and the XOR of the planes at `key`: `mixWide`, with rotations for rows. */
 export function mixNarrow(key: number): void {
   const last = turned(words[PLANES + 7], SHIFT);
-  const top = last ^ rotate(last, 8);
+  const top = last ^ ((last >>> 8) | (last << 24));
   let doubled = 0;
   for (let i = 0; i < 8; i++) {
     const plane = turned(words[PLANES + i], SHIFT);
-    const next = rotate(plane, 8);
+    const next = (plane >>> 8) | (plane << 24);
     const sum = plane ^ next;
     words[PLANES + i] =
-      doubled ^ (top & -((0x1b >> i) & 1)) ^ next ^ rotate(sum, 16) ^ words[key + i];
+      doubled ^ (top & -((0x1b >> i) & 1)) ^ next ^ ((sum >>> 16) | (sum << 16)) ^ words[key + i];
     doubled = sum;
   }
 }

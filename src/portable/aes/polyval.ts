@@ -1,8 +1,8 @@
 // POLYVAL (RFC 8452, section 3) without tables, and GHASH as its byte-reversed form (appendix A).
 //
 // Carry-less products come from integer ones, as in BearSSL: with two zero bits after each bit of
-// the operands, carries land in those holes and are masked off. `Math.imul` keeps 32 bits, so the
-// operands have 16, and three levels of Karatsuba make a product of 128 bits from 27 of them.
+// the operands, carries land in those holes and are masked off. Bitwise operators keep 32 bits, so
+// the operands have 16, and three levels of Karatsuba make a product of 128 bits from 27 of them.
 
 import { KEY_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
@@ -10,7 +10,9 @@ import { bytes, view } from '../memory.js';
 import { stateWords } from './planes.js';
 import {
   BATCH_AT,
+  HAS_HASH_PIECES,
   HASH_KEY,
+  HASH_PIECES_AT,
   HASH_SUM,
   KEY_BYTES,
   OPERANDS,
@@ -19,72 +21,117 @@ import {
 } from './state.js';
 
 const words = /* @__PURE__ */ stateWords();
+const pieces = /* @__PURE__ */ keyPieces();
 
-/** Of the low 16 bits. At most six terms meet at a bit, and their sum fits in the three it has. */
-function multiply16(a: number, b: number): number {
-  const a0 = a & 0x9249;
-  const a1 = a & 0x2492;
-  const a2 = a & 0x4924;
-  const b0 = b & 0x9249;
-  const b1 = b & 0x2492;
-  const b2 = b & 0x4924;
-  return (
-    ((Math.imul(a0, b0) ^ Math.imul(a1, b2) ^ Math.imul(a2, b1)) & 0x49249249) |
-    ((Math.imul(a0, b1) ^ Math.imul(a1, b0) ^ Math.imul(a2, b2)) & 0x92492492) |
-    ((Math.imul(a0, b2) ^ Math.imul(a1, b1) ^ Math.imul(a2, b0)) & 0x24924924)
-  );
+function keyPieces(): Uint32Array {
+  return new Uint32Array(bytes.buffer, HASH_PIECES_AT, 81);
 }
 
 /** Karatsuba's nine operands: low, high and their sum, for the low half, the high and their sum. */
-function spread(to: number, w0: number, w1: number, w2: number, w3: number): void {
-  words[to] = w0;
-  words[to + 1] = w1;
-  words[to + 2] = w0 ^ w1;
-  words[to + 3] = w2;
-  words[to + 4] = w3;
-  words[to + 5] = w2 ^ w3;
-  words[to + 6] = w0 ^ w2;
-  words[to + 7] = w1 ^ w3;
-  words[to + 8] = w0 ^ w1 ^ w2 ^ w3;
+function spread(w0: number, w1: number, w2: number, w3: number): void {
+  words[OPERANDS] = w0;
+  words[OPERANDS + 1] = w1;
+  words[OPERANDS + 2] = w0 ^ w1;
+  words[OPERANDS + 3] = w2;
+  words[OPERANDS + 4] = w3;
+  words[OPERANDS + 5] = w2 ^ w3;
+  words[OPERANDS + 6] = w0 ^ w2;
+  words[OPERANDS + 7] = w1 ^ w3;
+  words[OPERANDS + 8] = w0 ^ w1 ^ w2 ^ w3;
 }
 
-/** The nine products of 64 bits, joined by threes into 128 bits at words 0, 6 and 12. */
+/**
+ * Cuts the low 16 bits of `half` into three pieces, each of every third bit.
+ *
+ * Each also gets bit 31. That changes only bit 31 and above of a product, which are not used. It
+ * keeps the product from an interpreter's path for small integers, which branches on a zero.
+ */
+function cut(to: number, half: number): void {
+  pieces[to] = (half & 0x9249) | 0x80000000;
+  pieces[to + 1] = (half & 0x2492) | 0x80000000;
+  pieces[to + 2] = (half & 0x4924) | 0x80000000;
+}
+
+/** Cuts the low half, the high and their sum, for each operand of the key. */
+function cutKey(): void {
+  words[HAS_HASH_PIECES] = 1;
+  spread(words[HASH_KEY], words[HASH_KEY + 1], words[HASH_KEY + 2], words[HASH_KEY + 3]);
+  for (let i = 0; i < 9; i++) {
+    const b = words[OPERANDS + i];
+    cut(9 * i, b);
+    cut(9 * i + 3, b >> 16);
+    cut(9 * i + 6, b ^ (b >> 16));
+  }
+}
+
+/**
+ * The nine products of 64 bits, each from three of 16-bit halves. At most six terms meet at a bit of
+ * an integer product, and their sum fits in the three bits that it has.
+ *
+ * The products are below 2^48, and so are exact without `Math.imul`, which an interpreter must call.
+ * Storing each half before the next is begun keeps V8 from making all 27 first, and spilling them.
+ */
+// biome-ignore format: laid out as three tables of products
 function multiplyOperands(): void {
   for (let i = 0; i < 9; i++) {
-    const a = words[OPERANDS + i];
-    const b = words[HASH_KEY + i];
-    const low = multiply16(a, b);
-    const high = multiply16(a >> 16, b >> 16);
-    const middle = multiply16(a ^ (a >> 16), b ^ (b >> 16)) ^ low ^ high;
-    words[PRODUCTS + 2 * i] = low ^ (middle << 16);
-    words[PRODUCTS + 2 * i + 1] = high ^ (middle >>> 16);
-  }
-  for (let at = PRODUCTS; at < PRODUCTS + 18; at += 6) {
-    const shared = words[at + 1] ^ words[at + 2];
-    words[at + 1] = shared ^ words[at] ^ words[at + 4];
-    words[at + 2] = shared ^ words[at + 3] ^ words[at + 5];
+    const to = PRODUCTS + 2 * i, key = 9 * i;
+    const aLow = words[OPERANDS + i], aHigh = aLow >> 16, aSum = aLow ^ aHigh;
+
+    let a0 = aLow & 0x9249, a1 = aLow & 0x2492, a2 = aLow & 0x4924;
+    let b0 = pieces[key], b1 = pieces[key + 1], b2 = pieces[key + 2];
+    const low =
+      (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
+      (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
+      (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
+    words[to] = low;
+
+    a0 = aHigh & 0x9249; a1 = aHigh & 0x2492; a2 = aHigh & 0x4924;
+    b0 = pieces[key + 3]; b1 = pieces[key + 4]; b2 = pieces[key + 5];
+    const high =
+      (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
+      (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
+      (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
+    words[to + 1] = high;
+
+    a0 = aSum & 0x9249; a1 = aSum & 0x2492; a2 = aSum & 0x4924;
+    b0 = pieces[key + 6]; b1 = pieces[key + 7]; b2 = pieces[key + 8];
+    const ofSums =
+      (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
+      (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
+      (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
+
+    const middle = ofSums ^ low ^ high;
+    words[to] = low ^ (middle << 16);
+    words[to + 1] = high ^ (middle >>> 16);
   }
 }
 
-// Montgomery reduction adds w (x^128 + x^127 + x^126 + x^121 + 1) to cancel each low word w. These
-// are the parts of that which land three and four words higher.
-const threeUp = (w: number): number => (w << 31) ^ (w << 30) ^ (w << 25);
-const fourUp = (w: number): number => w ^ (w >>> 1) ^ (w >>> 2) ^ (w >>> 7);
-
-/** Joins the three products of 128 bits, and makes the sum their product times x^-128. */
+/** Joins the nine products, and makes the sum their whole product times x^-128. */
+// biome-ignore format: the words of a number share a line
 function reduce(): void {
-  const c0 = words[PRODUCTS];
-  const c1 = words[PRODUCTS + 1];
-  const c6 = words[PRODUCTS + 8];
-  const c7 = words[PRODUCTS + 9];
-  const shared0 = words[PRODUCTS + 2] ^ words[PRODUCTS + 6];
-  const shared1 = words[PRODUCTS + 3] ^ words[PRODUCTS + 7];
-  const c2 = shared0 ^ c0 ^ words[PRODUCTS + 12];
-  const c3 = shared1 ^ c1 ^ words[PRODUCTS + 13] ^ threeUp(c0);
-  words[HASH_SUM] = shared0 ^ c6 ^ words[PRODUCTS + 14] ^ fourUp(c0) ^ threeUp(c1);
-  words[HASH_SUM + 1] = shared1 ^ c7 ^ words[PRODUCTS + 15] ^ fourUp(c1) ^ threeUp(c2);
-  words[HASH_SUM + 2] = c6 ^ fourUp(c2) ^ threeUp(c3);
-  words[HASH_SUM + 3] = c7 ^ fourUp(c3);
+  // By threes, into the products of 128 bits: of the low halves, of the high, and of their sums.
+  let shared = words[PRODUCTS + 1] ^ words[PRODUCTS + 2];
+  const l0 = words[PRODUCTS], l3 = words[PRODUCTS + 3];
+  const l1 = shared ^ l0 ^ words[PRODUCTS + 4], l2 = shared ^ l3 ^ words[PRODUCTS + 5];
+  shared = words[PRODUCTS + 7] ^ words[PRODUCTS + 8];
+  const h0 = words[PRODUCTS + 6], h3 = words[PRODUCTS + 9];
+  const h1 = shared ^ h0 ^ words[PRODUCTS + 10], h2 = shared ^ h3 ^ words[PRODUCTS + 11];
+  shared = words[PRODUCTS + 13] ^ words[PRODUCTS + 14];
+  const s0 = words[PRODUCTS + 12], s3 = words[PRODUCTS + 15];
+  const s1 = shared ^ s0 ^ words[PRODUCTS + 16], s2 = shared ^ s3 ^ words[PRODUCTS + 17];
+
+  // And those into one of 256 bits.
+  const shared0 = l2 ^ h0, shared1 = l3 ^ h1;
+  const c0 = l0, c1 = l1, c2 = shared0 ^ l0 ^ s0;
+  let c3 = shared1 ^ l1 ^ s1, c4 = shared0 ^ h2 ^ s2, c5 = shared1 ^ h3 ^ s3, c6 = h2, c7 = h3;
+
+  // Montgomery reduction adds c (x^128 + x^127 + x^126 + x^121 + 1) to cancel each low word c. The
+  // rest of that lands three and four words higher.
+  c3 ^= (c0 << 31) ^ (c0 << 30) ^ (c0 << 25); c4 ^= c0 ^ (c0 >>> 1) ^ (c0 >>> 2) ^ (c0 >>> 7);
+  c4 ^= (c1 << 31) ^ (c1 << 30) ^ (c1 << 25); c5 ^= c1 ^ (c1 >>> 1) ^ (c1 >>> 2) ^ (c1 >>> 7);
+  c5 ^= (c2 << 31) ^ (c2 << 30) ^ (c2 << 25); c6 ^= c2 ^ (c2 >>> 1) ^ (c2 >>> 2) ^ (c2 >>> 7);
+  c6 ^= (c3 << 31) ^ (c3 << 30) ^ (c3 << 25); c7 ^= c3 ^ (c3 >>> 1) ^ (c3 >>> 2) ^ (c3 >>> 7);
+  words[HASH_SUM] = c4; words[HASH_SUM + 1] = c5; words[HASH_SUM + 2] = c6; words[HASH_SUM + 3] = c7;
 }
 
 /** Word `i` of the block at `at`, whose bytes GHASH takes in reverse. */
@@ -93,21 +140,20 @@ function wordOf(at: number, i: number, isGhash: boolean): number {
 }
 
 export function setHashKey(at: number, isGhash: boolean): void {
-  const w0 = wordOf(at, 0, isGhash);
-  const w1 = wordOf(at, 1, isGhash);
-  const w2 = wordOf(at, 2, isGhash);
-  const w3 = wordOf(at, 3, isGhash);
-  if (!isGhash) {
-    spread(HASH_KEY, w0, w1, w2, w3);
-    return;
-  }
+  words[HAS_HASH_PIECES] = 0;
+  for (let i = 0; i < 4; i++) words[HASH_KEY + i] = wordOf(at, i, isGhash);
+  if (!isGhash) return;
+
   // GHASH's key is also multiplied by x.
-  const top = (w3 << 1) ^ (w2 >>> 31) ^ ((w3 >> 31) & 0xc2000000);
-  spread(HASH_KEY, (w0 << 1) | (w3 >>> 31), (w1 << 1) | (w0 >>> 31), (w2 << 1) | (w1 >>> 31), top);
+  const top = words[HASH_KEY + 3] >> 31;
+  for (let i = HASH_KEY + 3; i > HASH_KEY; i--) words[i] = (words[i] << 1) | (words[i - 1] >>> 31);
+  words[HASH_KEY] = (words[HASH_KEY] << 1) | (top & 1);
+  words[HASH_KEY + 3] ^= top & 0xc2000000;
 }
 
 /** Takes `length` bytes into the sum, with zeros to fill the last block. */
 export function hashBlocks(at: number, length: number, isGhash: boolean): void {
+  if (!words[HAS_HASH_PIECES]) cutKey();
   for (const end = at + length; at < end; at += 16) {
     let from = at;
     if (end - at < 16) {
@@ -117,7 +163,6 @@ export function hashBlocks(at: number, length: number, isGhash: boolean): void {
     const first = isGhash ? from + 12 : from;
     const stride = isGhash ? -4 : 4;
     spread(
-      OPERANDS,
       words[HASH_SUM] ^ view.getInt32(first, !isGhash),
       words[HASH_SUM + 1] ^ view.getInt32(first + stride, !isGhash),
       words[HASH_SUM + 2] ^ view.getInt32(first + 2 * stride, !isGhash),

@@ -3,13 +3,15 @@
 // word offsets into the state.
 
 import { STATE_AT } from '../../engine/abi.js';
-import { bytes, view } from '../memory.js';
+import { bytes, frameWords, view } from '../memory.js';
+
+const frame = /* @__PURE__ */ frameWords();
 
 // An expanded key: up to 15 round keys of 8 planes, the number of rounds, and a hash key.
 export const NARROW_KEYS = 0;
 export const ROUNDS = 120;
 export const HASH_KEY = 121;
-export const KEY_BYTES = 528;
+export const KEY_BYTES = 512;
 
 export const HASH_SUM = 132;
 export const PRODUCTS = 136;
@@ -28,11 +30,14 @@ export const BATCH_BYTES = 128;
 // `PLANES` takes the 32 words from 208.
 export const SPARE_PLANES = 240;
 export const HAS_WIDE_KEYS = 248;
+export const HAS_HASH_PIECES = 249;
 /** Up to 15 round keys of 32 planes. After them comes one that is never written, and so is zero. */
 export const WIDE_KEYS = 256;
 export const NO_KEY = 15;
 export const ZEROS: number = WIDE_KEYS + 32 * NO_KEY;
-export const STATE_BYTES = 3072;
+/** The hash key, cut into the 81 words that its products take. */
+export const HASH_PIECES_AT: number = STATE_AT + 3072;
+export const STATE_BYTES = 3408;
 
 /** The driver hands out an expanded key without wiping what lies after it. */
 export function wipeBeyondKey(): void {
@@ -44,9 +49,7 @@ export function copyBlock(to: number, from: number): void {
 }
 
 export function xorInto(to: number, from: number, length: number): void {
-  let i = 0;
-  for (; i <= length - 4; i += 4) {
-    view.setInt32(to + i, view.getInt32(to + i, true) ^ view.getInt32(from + i, true), true);
-  }
-  for (; i < length; i++) bytes[to + i] ^= bytes[from + i];
+  const whole = (to | from) & 3 ? 0 : length >> 2;
+  for (let i = to >> 2, j = from >> 2, end = i + whole; i < end; i++, j++) frame[i] ^= frame[j];
+  for (let i = 4 * whole; i < length; i++) bytes[to + i] ^= bytes[from + i];
 }
