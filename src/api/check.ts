@@ -23,10 +23,10 @@ function checkAttached(value: Uint8Array, name: string): void {
 /** Bytes of one of the given lengths. */
 export function checkSized(value: unknown, name: string, lengths: readonly number[]): Uint8Array {
   const bytes = checkBytes(value, name);
-  if (!lengths.includes(bytes.length)) {
-    throw wrongValue(name, `${lengths.join(' or ')} bytes`, bytes.length);
-  }
-  return bytes;
+  const { length } = bytes;
+  // V8 does not inline `includes`.
+  for (let i = 0; i < lengths.length; i++) if (lengths[i] === length) return bytes;
+  throw wrongValue(name, `${lengths.join(' or ')} bytes`, length);
 }
 
 export function checkInteger(

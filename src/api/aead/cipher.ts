@@ -1,9 +1,9 @@
 // The shape that every AEAD has.
 
+import { EMPTY } from '../../base/bytes.js';
 import { encryptedTwice } from '../../base/errors.js';
-import type { Operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
-import { checkInteger, checkOptions, checkSized, signalOf } from '../check.js';
+import { checkBytes, checkInteger, checkOptions, checkSized, signalOf } from '../check.js';
 import { PARTS } from '../incremental/parts.js';
 import type { Aead, AeadFactory, Bytes, KeyedAead } from '../types.js';
 import { keyedAead } from './keyed.js';
@@ -14,9 +14,8 @@ import {
   checkNonce,
   complete,
   completeAsync,
-  messageOperation,
-  withData,
 } from './message.js';
+import { type Message, messageOf, prepare, transform } from './transform.js';
 
 export function defineAead<Options extends object>(
   scheme: AeadScheme<Options>,
@@ -28,9 +27,10 @@ export function defineAead<Options extends object>(
   function factory(key: Uint8Array, nonce: Uint8Array, aad?: unknown, options?: Options): Aead {
     checkSized(key, 'key', keyLengths);
     checkNonce(nonce, shortest, longest);
-    checkAad(scheme, aad);
-    const tagLength = scheme.tagLength(checkOptions(options, optionNames));
-    return aeadCipher(scheme, key, new Uint8Array(nonce), aad, tagLength);
+    const checkedAad = checkAad(scheme, aad);
+    const tagLength =
+      options == null ? params.tagLength : scheme.tagLength(checkOptions(options, optionNames));
+    return aeadCipher(scheme, key, new Uint8Array(nonce), checkedAad, tagLength);
   }
 
   function withKey(key: Uint8Array, options?: Options & { nonceLength?: number }): KeyedAead {
@@ -53,42 +53,42 @@ export function aeadCipher(
   scheme: AnyScheme,
   key: Uint8Array,
   nonce: Uint8Array,
-  aad: unknown,
+  aad: Uint8Array | undefined,
   tagLength: number,
 ): Aead {
-  let hasEncrypted = false;
-
-  function prepare(
-    isSealing: boolean,
-    data: unknown,
-    output: unknown,
-    tag?: Uint8Array,
-  ): Operation {
-    if (isSealing && hasEncrypted) throw encryptedTwice();
-    checkSized(key, 'key', scheme.keyLengths);
-    const steps = isSealing ? scheme.sealSteps : scheme.openSteps;
-    const op = messageOperation(scheme, steps, key, nonce, aad, tagLength);
-    op.tag = tag;
-    withData(scheme, op, data, output);
-    hasEncrypted ||= isSealing;
-    return op;
-  }
-
+  const message = messageOf(scheme, key, nonce, aad ?? EMPTY, tagLength);
   return {
     tagLength,
-    encrypt: (data, output) => complete(scheme, prepare(true, data, output)),
-    decrypt: (data, output) => complete(scheme, prepare(false, data, output)),
+    encrypt: (data, output) => transform(message, begin(message, true), data, output),
+    decrypt: (data, output) => transform(message, begin(message, false), data, output),
     encryptAsync: async (data, output, options) =>
-      completeAsync(scheme, signalOf(options), prepare(true, data, output)),
+      completeAsync(
+        scheme,
+        signalOf(options),
+        prepare(message, begin(message, true), data, output),
+      ),
     decryptAsync: async (data, output, options) =>
-      completeAsync(scheme, signalOf(options), prepare(false, data, output)),
+      completeAsync(
+        scheme,
+        signalOf(options),
+        prepare(message, begin(message, false), data, output),
+      ),
     encryptDetached(data, output) {
       const tag: Bytes = new Uint8Array(tagLength);
-      return { ciphertext: complete(scheme, prepare(true, data, output, tag)), tag };
+      const op = prepare(message, begin(message, true), data, output, tag);
+      return { ciphertext: complete(scheme, op), tag };
     },
     decryptDetached(data, tag, output) {
       checkSized(tag, 'tag', [tagLength]);
-      return complete(scheme, prepare(false, data, output, tag));
+      return complete(scheme, prepare(message, begin(message, false), data, output, tag));
     },
   };
+}
+
+/** The steps of a call. The caller's arrays may have been transferred since the cipher was made. */
+function begin({ scheme, key, aad, hasEncrypted }: Message, isSealing: boolean): number {
+  if (isSealing && hasEncrypted) throw encryptedTwice();
+  checkSized(key, 'key', scheme.keyLengths);
+  if (aad !== EMPTY) checkBytes(aad, 'aad');
+  return isSealing ? scheme.sealSteps : scheme.openSteps;
 }

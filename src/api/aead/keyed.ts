@@ -2,19 +2,12 @@
 
 import { USES_WEBCRYPTO } from '#executors';
 import { KEY } from '../../engine/abi.js';
-import type { Operation } from '../../engine/operation.js';
 import { expandKey } from '../../engine/sync/perform.js';
 import { checkOptions, checkSignal } from '../check.js';
 import { Lifetime } from '../lifetime.js';
 import type { KeyedAead, MessageOptions } from '../types.js';
-import {
-  type AnyScheme,
-  checkNonce,
-  complete,
-  completeAsync,
-  messageOperation,
-  withData,
-} from './message.js';
+import { type AnyScheme, checkAad, checkNonce, completeAsync } from './message.js';
+import { type Message, messageOf, prepare, transform } from './transform.js';
 
 const OPTIONS = ['aad', 'output'];
 const ASYNC_OPTIONS = ['aad', 'output', 'signal'];
@@ -36,22 +29,18 @@ export function keyedAead(
     if (original) original.fill(0);
   });
 
-  function prepare(
-    steps: number,
-    nonce: unknown,
-    data: unknown,
-    options: MessageOptions,
-  ): Operation {
+  function messageFor(nonce: unknown, { aad }: MessageOptions): Message {
     const checked = checkNonce(nonce, nonceLength, nonceLength);
-    const op = messageOperation(scheme, steps & ~KEY, expanded, checked, options.aad, tagLength);
-    return withData(scheme, op, data, options.output);
+    return messageOf(scheme, expanded, checked, checkAad(scheme, aad), tagLength);
   }
 
   const method =
     (steps: number): KeyedAead['encrypt'] =>
     (nonce, data, options) => {
       const checked = checkOptions(options, OPTIONS);
-      return lifetime.use(() => complete(scheme, prepare(steps, nonce, data, checked)));
+      return lifetime.use(() =>
+        transform(messageFor(nonce, checked), steps & ~KEY, data, checked.output),
+      );
     };
 
   const asyncMethod =
@@ -60,7 +49,7 @@ export function keyedAead(
       const checked = checkOptions(options, ASYNC_OPTIONS);
       const signal = checkSignal(checked.signal);
       return lifetime.use(() => {
-        const op = prepare(steps, nonce, data, checked);
+        const op = prepare(messageFor(nonce, checked), steps & ~KEY, data, checked.output);
         if (original && op.input.length >= LONG_BYTES) Object.assign(op, { key: original, steps });
         return completeAsync(scheme, signal, op);
       });

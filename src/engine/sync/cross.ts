@@ -4,6 +4,7 @@
 // Any member of a caller's array can be a getter that makes another call. So every length is read
 // before the frame is touched, and from then on the arrays go only to built-in functions.
 
+import { CAN_LOAD_ADDON } from '#native';
 import { copyInto } from '../../base/bytes.js';
 import type { Header } from '../../base/header.js';
 import {
@@ -18,9 +19,10 @@ import {
   WINDOW_AT,
   WRITES,
 } from '../abi.js';
-import { type Backend, CACHED_VIEWS } from '../backends/backend.js';
+import type { Backend } from '../backends/backend.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { dataLength, type Operation } from '../operation.js';
+import { put, view } from './frame.js';
 
 /** For a kernel's operation, with `windowBytes` of its data in the window. */
 export function headerFor(op: Operation, windowBytes: number): Header {
@@ -40,15 +42,6 @@ export function headerFor(op: Operation, windowBytes: number): Header {
   };
 }
 
-/** Part of the frame. */
-export function view({ frame, views }: Backend, start: number, length: number): Uint8Array {
-  const cached = views[length];
-  if (cached?.[0] === start) return cached[1];
-  const made = frame.subarray(start, start + length);
-  if (length < CACHED_VIEWS) views[length] = [start, made];
-  return made;
-}
-
 /**
  * Runs `op`, which must fit in the window. An engine that `takesAddresses` can also take data
  * `byAddress`, if its tag is detached.
@@ -64,16 +57,17 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
   const aadAt = WINDOW_AT + length + tagLength;
   const isSealing = !tag && tagLength > 0 && (steps & FINISH) !== 0;
   try {
-    if (!(steps & KEY)) frame.set(op.key, STATE_AT);
-    if (header.keyLength) frame.set(op.key, KEY_AT);
-    if (header.nonceLength) frame.set(op.nonce, NONCE_AT);
-    if (aadLength) frame.set(op.aad, aadAt);
-    if (tag && !(steps & FINISH)) frame.set(tag, tagAt);
-    if (!byAddress) frame.set(input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
+    if (!(steps & KEY)) put(frame, op.key, STATE_AT);
+    if (header.keyLength) put(frame, op.key, KEY_AT);
+    if (header.nonceLength) put(frame, op.nonce, NONCE_AT);
+    if (aadLength) put(frame, op.aad, aadAt);
+    if (tag && !(steps & FINISH)) put(frame, tag, tagAt);
+    if (!byAddress) put(frame, input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
 
-    const stateLength = byAddress
-      ? backend.run(header, portable, input, output)
-      : backend.run(header, portable);
+    const stateLength =
+      CAN_LOAD_ADDON && byAddress
+        ? backend.run(header, portable, input, output)
+        : backend.run(header, portable);
     if (stateLength >= 0) {
       if (isSealing) copyInto(output, view(backend, WINDOW_AT, length + tagLength));
       else if (steps & WRITES && !byAddress) copyInto(output, view(backend, dataAt, length));

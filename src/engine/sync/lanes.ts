@@ -16,6 +16,7 @@ import {
 import type { Backend } from '../backends/backend.js';
 import { backendFor } from '../backends/select.js';
 import { SEALED_MESSAGES } from '../kernels/many.js';
+import { clearWindow, put } from './frame.js';
 import { KEY_BYTES, NONCE_BYTES, OVERHEAD } from './sealed.js';
 
 /** Checked arguments. Every length has been read, so no code of a caller's runs from here on. */
@@ -130,14 +131,14 @@ function crossWith(
     tagFirst: false,
   };
   try {
-    frame.set(messages.key, KEY_AT);
+    put(frame, messages.key, KEY_AT);
     writeRequest(frame.subarray(WINDOW_AT + resultBytes), messages, batch, nonces);
     const isAuthentic = backend.run(header, SEALED_MESSAGES.portable) >= 0;
     if (isAuthentic) {
       const { buffer } = frame.slice(WINDOW_AT, WINDOW_AT + resultBytes);
       shareOut(buffer, messages, members, nonces ? OVERHEAD : -OVERHEAD);
     }
-    frame.fill(0, WINDOW_AT, WINDOW_AT + resultBytes + requestBytes);
+    clearWindow(frame, resultBytes + requestBytes);
     return isAuthentic;
   } catch (error) {
     frame.fill(0);
@@ -155,7 +156,7 @@ function writeRequest(
   const noncesAt = members.length * ENTRY_BYTES;
   let at = noncesAt;
   if (nonces) {
-    request.set(nonces, noncesAt);
+    put(request, nonces, noncesAt);
     at += (end - start) * NONCE_BYTES;
   }
   let aad: Uint8Array | undefined;
@@ -168,10 +169,10 @@ function writeRequest(
       aad = aads[i];
       aadAt = at;
       aadLength = aadLengths[i];
-      request.set(aad, aadAt);
+      put(request, aad, aadAt);
       at += aadLength;
     }
-    request.set(inputs[i], at);
+    put(request, inputs[i], at);
     const length = nonces ? lengths[i] : lengths[i] - OVERHEAD;
     const entry = member * ENTRY_BYTES;
     table.setUint32(entry, nonces ? noncesAt + (i - start) * NONCE_BYTES : at, true);

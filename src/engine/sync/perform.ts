@@ -1,3 +1,4 @@
+import { CAN_LOAD_ADDON } from '#native';
 import { isShifted } from '../../base/bytes.js';
 import { DECRYPT, KEEP, KEY, WINDOW_ROOM } from '../abi.js';
 import { backendFor } from '../backends/select.js';
@@ -26,9 +27,13 @@ function attempt(op: Operation): boolean {
   if (dataLength(op) + op.aad.length <= backend.copyLimit) return cross(backend, op, false);
 
   if (op.isOutputNew) op.steps = inOnePass(op.steps);
-  const long = detached(op);
+  // A piece of a longer message has no tag, and beside the addon a copy of `op` would show.
+  const long = CAN_LOAD_ADDON && op.tagLength === 0 ? op : detached(op);
   const isAuthentic =
-    backend.takesAddresses && op.aad.length <= WINDOW_ROOM && !isShifted(long.input, long.output)
+    CAN_LOAD_ADDON &&
+    backend.takesAddresses &&
+    op.aad.length <= WINDOW_ROOM &&
+    !isShifted(long.input, long.output)
       ? cross(backend, long, true)
       : follow(inSlices(long, SLICE_BYTES));
   op.key = long.key;

@@ -18,7 +18,7 @@ import {
 } from '../abi.js';
 import type { Backend } from '../backends/backend.js';
 import { CHACHA_POLY1305 } from '../kernels/chacha.js';
-import { view } from './cross.js';
+import { clearWindow, put, view } from './frame.js';
 
 export const KEY_BYTES = 32;
 export const NONCE_BYTES = 24;
@@ -67,12 +67,12 @@ export function sealShort(
   const { length, aadLength } = message;
   if (!runWithNonce) return false;
   try {
-    frame.set(message.key, KEY_AT);
-    frame.set(message.input, WINDOW_AT);
-    if (aadLength) frame.set(message.aad, WINDOW_AT + length + TAG_BYTES);
+    put(frame, message.key, KEY_AT);
+    put(frame, message.input, WINDOW_AT);
+    if (aadLength) put(frame, message.aad, WINDOW_AT + length + TAG_BYTES);
     if (runWithNonce(headerFor(ENCRYPT | FINISH, message))) {
-      output.set(view(backend, NONCE_AT, NONCE_BYTES), start);
-      output.set(view(backend, WINDOW_AT, length + TAG_BYTES), start + NONCE_BYTES);
+      put(output, view(backend, NONCE_AT, NONCE_BYTES), start);
+      put(output, view(backend, WINDOW_AT, length + TAG_BYTES), start + NONCE_BYTES);
       return true;
     }
   } catch (error) {
@@ -94,16 +94,16 @@ export function openShort(
   const dataAt = WINDOW_AT + start + NONCE_BYTES;
   const end = dataAt + length + TAG_BYTES;
   try {
-    frame.set(message.key, KEY_AT);
-    frame.set(message.input, WINDOW_AT);
+    put(frame, message.key, KEY_AT);
+    put(frame, message.input, WINDOW_AT);
     frame.copyWithin(NONCE_AT, dataAt - NONCE_BYTES, dataAt);
     frame.copyWithin(WINDOW_AT, dataAt, end);
-    if (aadLength) frame.set(message.aad, WINDOW_AT + length + TAG_BYTES);
+    if (aadLength) put(frame, message.aad, WINDOW_AT + length + TAG_BYTES);
     // One pass, since nobody sees the window before the tag has held.
     const header = headerFor(DECRYPT | VERIFY, message);
     const isAuthentic = backend.run(header, CHACHA_POLY1305.portable) >= 0;
     const data = isAuthentic ? new Uint8Array(view(backend, WINDOW_AT, length)) : undefined;
-    frame.fill(0, WINDOW_AT, end + aadLength);
+    clearWindow(frame, start + length + OVERHEAD + aadLength);
     return data;
   } catch (error) {
     frame.fill(0);
