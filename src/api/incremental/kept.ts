@@ -1,6 +1,7 @@
 import { EMPTY } from '../../base/bytes.js';
 import { type FINISH, KEEP, type VERIFY } from '../../engine/abi.js';
 import { type Operation, operation } from '../../engine/operation.js';
+import { releaseState } from '../../engine/sync/states.js';
 import type { Perform } from './parts.js';
 
 /** A kernel in the middle of a message. Its state is bytes that go through the frame at each call. */
@@ -45,7 +46,7 @@ export class KeptKernel {
   }
 
   wipe(): void {
-    this.#op.key.fill(0);
+    releaseState(this.#op);
   }
 
   #run(then: number, input: Uint8Array, output: Uint8Array): boolean {
