@@ -19,7 +19,8 @@ export interface Start {
 
 const ONE_PASS =
   'a one-pass cipher of fleetcipher, such as gcm or cbc (GCM-SIV, SIV, CCM, XTS and key wrap need ' +
-  'the whole message or its length first, and secretbox puts its tag first)';
+  'the whole message or its length first, chacha20poly1305orig runs in two passes, and secretbox ' +
+  'puts its tag first)';
 
 function isOnePass({ algorithm, sealSteps, endsInKernel }: AnyScheme): boolean {
   if (algorithm.plan) return endsInKernel === true;

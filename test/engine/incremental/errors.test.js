@@ -1,7 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import * as aes from 'fleetcipher/aes';
-import { chacha20, chacha20poly1305, xchacha20poly1305 } from 'fleetcipher/chacha';
+import {
+  chacha20,
+  chacha20poly1305,
+  chacha20poly1305orig,
+  xchacha20poly1305,
+} from 'fleetcipher/chacha';
 import { encryptor, unverifiedDecryptor } from 'fleetcipher/incremental';
 import { xsalsa20poly1305 } from 'fleetcipher/salsa';
 import { managedNonce } from 'fleetcipher/utils';
@@ -132,7 +137,15 @@ test('incremental: bad padding and part of a block are errors, as in one call', 
 });
 
 test('incremental: a cipher that is not one-pass is refused with the reason', () => {
-  const others = [aes.gcmsiv, aes.aessiv, aes.ccm, aes.xts, aes.aeskw, aes.aeskwp];
+  const others = [
+    aes.gcmsiv,
+    aes.aessiv,
+    aes.ccm,
+    aes.xts,
+    aes.aeskw,
+    aes.aeskwp,
+    chacha20poly1305orig,
+  ];
   for (const cipher of [...others, xsalsa20poly1305, chacha20, managedNonce(gcm), 'gcm', null]) {
     for (const create of [encryptor, unverifiedDecryptor]) {
       assert.throws(() => create(cipher, key, nonce), { ...REFUSED, message: /whole message/ });
