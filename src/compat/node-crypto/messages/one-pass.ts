@@ -1,0 +1,79 @@
+// The ciphers that take pieces of any length and do not authenticate.
+
+import { beginBlockMode, beginStreamMode } from '../../../api/incremental/begin.js';
+import { Bytewise } from '../../../api/incremental/bytewise.js';
+import { KeptKernel } from '../../../api/incremental/kept.js';
+import type { ModeParts } from '../../../api/incremental/parts.js';
+import { BLOCK_BYTES, copyOf } from '../../../base/block.js';
+import { wipe } from '../../../base/bytes.js';
+import { KEEP, KEY, START, XOR } from '../../../engine/abi.js';
+import { CHACHA_STREAM } from '../../../engine/kernels/chacha.js';
+import { operation } from '../../../engine/operation.js';
+import { perform } from '../../../engine/sync/perform.js';
+import { hasCode, providerError } from '../errors.js';
+import { allocate } from '../results.js';
+import type { Beginning, Message } from './types.js';
+
+function bytewiseMessage(pieces: Bytewise, { key }: Beginning): Message {
+  wipe(key);
+  return {
+    update(data) {
+      const output = allocate(data.length);
+      pieces.update(data, output);
+      return output;
+    },
+    finish: () => undefined,
+    wipe: () => pieces.wipe(),
+  };
+}
+
+/** CTR, CFB, CFB8 and OFB. */
+export function streamModeMessage(parts: ModeParts, beginning: Beginning): Message {
+  return bytewiseMessage(beginStreamMode(parts, beginning), beginning);
+}
+
+/** OpenSSL's counter carries into the next word, so its IV is the original ChaCha's two halves. */
+export function chacha20Message(beginning: Beginning): Message {
+  const { key, nonce } = beginning;
+  const start = operation(CHACHA_STREAM, KEY | START | KEEP, key, copyOf(nonce, 8, 8));
+  const counter = new DataView(nonce.buffer, nonce.byteOffset);
+  start.counterLow = counter.getUint32(0, true);
+  start.counterHigh = counter.getUint32(4, true);
+  start.option = 20;
+  return bytewiseMessage(new Bytewise(new KeptKernel(perform, start, XOR), 64), beginning);
+}
+
+/** ECB and CBC. */
+export function blockModeMessage(parts: ModeParts, beginning: Beginning): Message {
+  const pieces = beginBlockMode(parts, beginning, true);
+  wipe(beginning.key);
+  let heldLength = 0;
+
+  /** Whether `finish` can work on what is held: any part of a block, a block, or nothing. */
+  function canFinish(): boolean {
+    if (!pieces.isPadded) return heldLength % BLOCK_BYTES === 0;
+    return beginning.isEncrypting || heldLength === BLOCK_BYTES;
+  }
+
+  return {
+    update(data) {
+      const { length } = data;
+      const output = allocate(pieces.outputLength(length));
+      pieces.update(data, output);
+      heldLength += length - output.length;
+      return output;
+    },
+    finish() {
+      if (!canFinish()) throw providerError('WRONG_FINAL_BLOCK_LENGTH');
+      try {
+        return pieces.finish();
+      } catch (error) {
+        throw hasCode(error, 'ERR_PADDING') ? providerError('BAD_DECRYPT') : error;
+      }
+    },
+    wipe: () => pieces.wipe(),
+    setPadding(isPadded) {
+      pieces.isPadded = isPadded;
+    },
+  };
+}

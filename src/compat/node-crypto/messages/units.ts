@@ -1,0 +1,57 @@
+// XTS and key wrap, in which the data of each `update` is a unit of its own.
+
+import { xts } from '../../../aes.js';
+import { type Prepare, run } from '../../../api/aes/cipher.js';
+import { prepareKw, prepareKwp } from '../../../api/aes/key-wrap.js';
+import { copyOf } from '../../../base/block.js';
+import { equal, wipe } from '../../../base/bytes.js';
+import { dataRefused, hasCode, providerError } from '../errors.js';
+import { allocate, moveToResult } from '../results.js';
+import type { Beginning, Message } from './types.js';
+
+function unitMessage({ key }: Beginning, convert: (data: Uint8Array) => Uint8Array): Message {
+  return {
+    update(data) {
+      try {
+        return convert(data);
+      } catch (error) {
+        const isRefusal = hasCode(error, 'ERR_INVALID_ARGUMENT', 'ERR_LIMIT', 'ERR_AUTHENTICATION');
+        throw isRefusal ? dataRefused() : error;
+      }
+    },
+    finish: () => undefined,
+    wipe: () => wipe(key),
+  };
+}
+
+export function xtsMessage(beginning: Beginning): Message {
+  const { isEncrypting, key, nonce } = beginning;
+  if (isEncrypting && hasEqualHalves(key)) throw providerError('XTS_DUPLICATED_KEYS');
+  return unitMessage(beginning, (data) => {
+    const output = allocate(data.length);
+    xts(key, nonce)[isEncrypting ? 'encrypt' : 'decrypt'](data, output);
+    return output;
+  });
+}
+
+function hasEqualHalves(key: Uint8Array): boolean {
+  const half = key.length / 2;
+  const halves = [copyOf(key, 0, half), copyOf(key, half, half)] as const;
+  const isEqual = equal(...halves);
+  wipe(...halves);
+  return isEqual;
+}
+
+function wrappingMessage(prepare: Prepare, beginning: Beginning): Message {
+  return unitMessage(beginning, (data) => {
+    if (data.length === 0) return allocate(0);
+    return moveToResult(run(prepare({ ...beginning, data, output: undefined })));
+  });
+}
+
+/** The nonce is the initial value of RFC 3394. */
+export const wrapMessage = (beginning: Beginning): Message => wrappingMessage(prepareKw, beginning);
+
+/** The nonce is the first half of the initial value of RFC 5649. */
+export const wrapPadMessage = (beginning: Beginning): Message =>
+  wrappingMessage(prepareKwp, beginning);
