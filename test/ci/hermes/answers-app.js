@@ -9,7 +9,22 @@ import * as chacha from 'fleetcipher/chacha';
 import * as ff1 from 'fleetcipher/ff1';
 import * as hash from 'fleetcipher/hash';
 import * as kdf from 'fleetcipher/kdf';
+import * as keyring from 'fleetcipher/keyring';
+import * as password from 'fleetcipher/password';
 import * as salsa from 'fleetcipher/salsa';
 import { report } from '../package/app/report.cjs';
 
-report({ ...index, _poly1305, _polyval, aegis, aes, chacha, ff1, hash, kdf, salsa }).then(print);
+report({
+  ...index,
+  _poly1305,
+  _polyval,
+  aegis,
+  aes,
+  chacha,
+  ff1,
+  hash,
+  kdf,
+  keyring,
+  password,
+  salsa,
+}).then(print);

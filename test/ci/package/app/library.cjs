@@ -11,6 +11,8 @@ module.exports = {
   ff1: require('fleetcipher/ff1.js'),
   hash: require('fleetcipher/hash'),
   kdf: require('fleetcipher/kdf.js'),
+  keyring: require('fleetcipher/keyring'),
+  password: require('fleetcipher/password.js'),
   salsa: require('fleetcipher/salsa'),
   stream: require('fleetcipher/stream.js'),
 };

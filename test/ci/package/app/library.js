@@ -10,5 +10,7 @@ export * as chacha from 'fleetcipher/chacha.js';
 export * as ff1 from 'fleetcipher/ff1';
 export * as hash from 'fleetcipher/hash.js';
 export * as kdf from 'fleetcipher/kdf';
+export * as keyring from 'fleetcipher/keyring.js';
+export * as password from 'fleetcipher/password';
 export * as salsa from 'fleetcipher/salsa.js';
 export * as stream from 'fleetcipher/stream';

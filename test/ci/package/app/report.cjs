@@ -47,6 +47,21 @@ async function streamsRoundTrip({ stream, age }) {
   return true;
 }
 
+/** A stored token, and a stored password string. */
+async function storedData({ keyring, password }) {
+  const ring = keyring.keyring({
+    2164392708: '000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f',
+  });
+  const token =
+    'AYECAwTETpLnnfr_uIb2Rm_1RVui5_RKn9TpoVJSh_zLHzuJorgaF57BZ2zMhVEdRPByTh-0wP1A29W6sRCwelY';
+  const hash =
+    '$argon2id$v=19$m=64,t=2,p=2$RwtGgAP4Co3Z0LxBOXm9iw$09YayiHaonrUJfQ6Wr56r/4kXOXEoQFRHSBY1plxlUo';
+  return [
+    ring.openText(token, 'users.note:17:\xe9'),
+    await password.verifyPassword(hash, 'correct h\xf6rse'),
+  ];
+}
+
 /** What `assertReport` in ../support/report.js judges, as one line of JSON. */
 exports.report = async function report(library) {
   try {
@@ -57,6 +72,7 @@ exports.report = async function report(library) {
       engine: library.engine(),
       answers: { ...found, ...(await asyncAnswers(library)) },
       seal: sealAndOpen(library),
+      stored: await storedData(library),
       streams: await streamsRoundTrip(library),
     });
   } catch (error) {

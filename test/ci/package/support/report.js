@@ -96,6 +96,7 @@ export function assertReport(output, engine, host = {}) {
   const wrong = Object.keys(expected).filter((name) => report.answers[name] !== expected[name]);
   assert.deepEqual(wrong, []);
   assert.equal(report.seal, hasRandom ? '00070e15' : 'ERR_ENGINE_UNAVAILABLE');
+  assert.deepEqual(report.stored, ['Grüße, 世界 🔑', true]);
   assert.equal(report.streams, hasStreams || 'no streams');
 }
 
