@@ -1,70 +1,88 @@
 // Chunks of AES-GCM on WebCrypto: a call for each, and several under way at once.
 
-import { type Signal, throwIfAborted } from '../../../../base/signal.js';
+import { throwIfAborted } from '../../../../base/signal.js';
 import { GCM } from '../../../abi.js';
 import { type ChunkBatch, type ChunkCipher, chunkNonce } from '../../../sync/chunks.js';
 import { chunksOnThisThread } from '../this-thread/chunks.js';
-import type { ChunkExecutor } from '../types.js';
-import { attempt, consume, hasWebCrypto, importKey, LEAST_BYTES } from './subtle.js';
+import type { ChunkExecutor, ChunkRequest } from '../types.js';
+import { consume, hasWebCrypto, importKey, inItsTurn, LEAST_BYTES, outcomeOf } from './subtle.js';
 
 const TAG_BYTES = 16;
 /** Each chunk under way has up to two copies in the browser. */
-const CHUNKS_AT_ONCE = 16;
+const CHUNKS_AT_ONCE = 8;
 
-function isGcm({ scheme: { algorithm }, nonce }: ChunkCipher): boolean {
-  return !algorithm.plan && algorithm.definition === GCM && nonce.length === 12;
+function accepts({ cipher, input }: ChunkRequest): boolean {
+  const { algorithm } = cipher.scheme;
+  const isGcm = !algorithm.plan && algorithm.definition === GCM && cipher.nonce.length === 12;
+  return isGcm && input.length >= LEAST_BYTES && hasWebCrypto();
 }
 
-function stridesOf({ cipher, isSealing }: ChunkBatch): [input: number, output: number] {
+function stridesOf({ cipher, isSealing }: ChunkRequest): [input: number, output: number] {
   const sealed = cipher.chunkLength + TAG_BYTES;
   return isSealing ? [cipher.chunkLength, sealed] : [sealed, cipher.chunkLength];
 }
 
-/** Gives how many of the `count` chunks WebCrypto has done before the first that it has not. */
-async function convertChunks(batch: ChunkBatch, count: number, signal: Signal): Promise<number> {
-  const { cipher, isSealing, first, input, output } = batch;
-  const [inputStride, outputStride] = stridesOf(batch);
-  const method = isSealing ? 'encrypt' : 'decrypt';
-  const key = await importKey(cipher.key, 'AES-GCM', method).catch(() => undefined);
-  if (!key) return 0;
+/** A message imports its key once. Nothing can wipe such a key, or read it. */
+const keys = /* @__PURE__ */ new WeakMap<ChunkCipher, Promise<CryptoKey | undefined>>();
 
-  const convert = (index: number) =>
-    attempt(() => {
-      const iv = chunkNonce(cipher.nonce, cipher.counterEnd, first + index) as BufferSource;
-      const chunk = input.subarray(index * inputStride, (index + 1) * inputStride);
-      return crypto.subtle[method]({ name: 'AES-GCM', iv }, key, chunk as BufferSource);
+function keyOf(cipher: ChunkCipher): Promise<CryptoKey | undefined> {
+  const key =
+    keys.get(cipher) ??
+    importKey(cipher.key, 'AES-GCM', 'encrypt', 'decrypt').catch(() => undefined);
+  keys.set(cipher, key);
+  return key;
+}
+
+/** The results of the first few chunks, up to one that WebCrypto does not do. */
+async function convertFirst(request: ChunkRequest, check: () => void): Promise<Uint8Array[]> {
+  const { cipher, isSealing, first, input } = request;
+  const [stride] = stridesOf(request);
+  const length = Math.min(Math.ceil(input.length / stride), CHUNKS_AT_ONCE);
+  const nonces = Array.from({ length }, (_, i) =>
+    chunkNonce(cipher.nonce, cipher.counterEnd, first + i),
+  );
+  const key = await keyOf(cipher);
+  if (!key) return [];
+
+  const convert = (iv: Uint8Array, i: number) =>
+    outcomeOf(() => {
+      const params = { name: 'AES-GCM', iv: iv as BufferSource };
+      const chunk = input.subarray(i * stride, (i + 1) * stride) as BufferSource;
+      return crypto.subtle[isSealing ? 'encrypt' : 'decrypt'](params, key, chunk);
     });
+  const results = await inItsTurn(() => Promise.all(nonces.map(convert)), check);
+  const missing = results.indexOf(undefined);
+  if (missing >= 0) for (const result of results.splice(missing)) result?.fill(0);
+  return results as Uint8Array[];
+}
 
-  let done = 0;
-  for (let start = 0; done === start && start < count; start += CHUNKS_AT_ONCE) {
-    const length = Math.min(CHUNKS_AT_ONCE, count - start);
-    const results = await Promise.all(Array.from({ length }, (_, i) => convert(start + i)));
-    for (const [i, result] of results.entries()) {
-      if (!result) continue;
-      consume(result, () => {
-        if (done === start + i) output.set(result, done++ * outputStride);
-      });
-    }
-    throwIfAborted(signal);
-  }
-  return done;
+/** `batch` without its first `count` chunks. */
+function after(batch: ChunkBatch, count: number): ChunkBatch {
+  const [inputStride, outputStride] = stridesOf(batch);
+  const input = batch.input.subarray(count * inputStride);
+  const output = batch.output.subarray(count * outputStride);
+  return { ...batch, first: batch.first + count, input, output };
 }
 
 export const chunksOnWebCrypto: ChunkExecutor = {
-  accepts: ({ cipher, input }) => input.length >= LEAST_BYTES && isGcm(cipher) && hasWebCrypto(),
+  accepts,
   batchBytes: (cipher) => chunksOnThisThread.batchBytes(cipher),
-  async run(given, signal) {
-    const [key, nonce] = [given.cipher.key.slice(), given.cipher.nonce.slice()];
-    const batch = { ...given, cipher: { ...given.cipher, key, nonce } };
-    const [inputStride, outputStride] = stridesOf(batch);
-    const count = Math.ceil(batch.input.length / inputStride);
+  runApart: (request, check) => (accepts(request) ? convertFirst(request, check) : undefined),
+  async run(batch, signal) {
+    const [key, nonce] = [batch.cipher.key.slice(), batch.cipher.nonce.slice()];
+    let rest = { ...batch, cipher: { ...batch.cipher, key, nonce } } as ChunkBatch;
+    keys.set(rest.cipher, keyOf(batch.cipher));
     try {
-      const done = await convertChunks(batch, count, signal);
-      if (done === count) return done;
-      const input = batch.input.subarray(done * inputStride);
-      const output = batch.output.subarray(done * outputStride);
-      const rest = { ...batch, first: batch.first + done, input, output };
-      return done + (await chunksOnThisThread.run(rest, signal));
+      while (rest.input.length > 0) {
+        const results = await convertFirst(rest, () => throwIfAborted(signal));
+        if (results.length === 0) break;
+        for (const result of results) {
+          consume(result, () => rest.output.set(result));
+          rest = after(rest, 1);
+        }
+      }
+      const others = rest.input.length > 0 ? await chunksOnThisThread.run(rest, signal) : 0;
+      return rest.first - batch.first + others;
     } finally {
       key.fill(0);
       nonce.fill(0);

@@ -15,7 +15,7 @@ import { attempt, consume, HASH_NAMES, hasWebCrypto, importKey, LEAST_BYTES } fr
 /** The page waits while Chromium hashes the data or Firefox copies it: 10 to 25 ms for this much. */
 const MOST_BYTES = 2 ** 24;
 
-/** Processors have no instructions for SHA-384 and SHA-512, so WebAssembly is as quick at them. */
+/** On x86, WebAssembly is as quick at SHA-384 and SHA-512 as Chromium is, and quicker than Firefox. */
 function isQuicker({ hash, data }: Digest): boolean {
   if (data.length < LEAST_BYTES || data.length > MOST_BYTES || !HASH_NAMES[hash.id]) return false;
   return hash.id <= SHA256 || isPortable();

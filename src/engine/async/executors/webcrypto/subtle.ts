@@ -30,22 +30,29 @@ export async function importKey(
   return crypto.subtle.importKey('raw', key as BufferSource, algorithm, false, usages);
 }
 
-/**
- * Makes a call of WebCrypto's in its turn, since Chromium does the work before it returns. Gives
- * nothing if the call fails. `check` comes first, and stops the work by throwing.
- */
-export async function attempt(
-  call: () => Promise<ArrayBuffer>,
-  check?: () => void,
-): Promise<Uint8Array | undefined> {
-  async function outcome(): Promise<Uint8Array | undefined> {
-    try {
-      return new Uint8Array(await call());
-    } catch {
-      return undefined;
-    }
+/** The result of a call of WebCrypto's, or nothing if it fails. */
+export async function outcomeOf(call: () => Promise<ArrayBuffer>): Promise<Uint8Array | undefined> {
+  try {
+    return new Uint8Array(await call());
+  } catch {
+    return undefined;
   }
-  return inTurns({ next: () => ({ done: true as const, value: outcome() }) }, check);
+}
+
+/** Chromium does the work of a call before it returns, so starting one counts against the turn. */
+export async function inItsTurn<Result>(
+  start: () => Promise<Result>,
+  check: () => void,
+): Promise<Result> {
+  return inTurns({ next: () => ({ done: true as const, value: start() }) }, check);
+}
+
+/** `check` comes first, and stops the work by throwing. */
+export function attempt(
+  call: () => Promise<ArrayBuffer>,
+  check: () => void,
+): Promise<Uint8Array | undefined> {
+  return inItsTurn(() => outcomeOf(call), check);
 }
 
 /** Lets `deliver` copy from a result of WebCrypto's, and wipes it however that ends. */
