@@ -33,6 +33,11 @@ unsafe extern "C" {
     fn __chkstk();
 }
 
+// Code that uses floating point refers to this mark, which the Visual C++ runtime would define.
+// Its value is never read.
+#[unsafe(no_mangle)]
+static _fltused: i32 = 0;
+
 /// A function that the running program exports.
 pub struct Import {
     name: &'static CStr,
