@@ -3,7 +3,7 @@
 import { EMPTY } from '../base/bytes.js';
 import type { CodedError } from '../base/errors.js';
 import type { Signal } from '../base/signal.js';
-import { performChunksAsync } from '../engine/async/chunks.js';
+import { performChunksApart, performChunksAsync } from '../engine/async/chunks.js';
 import { type ChunkBatch, performChunks } from '../engine/sync/chunks.js';
 import {
   type Batch,
@@ -42,6 +42,12 @@ export async function convert(
 ): Promise<Outcome> {
   const good = await performChunksAsync(request(batch, input, output), signal);
   return outcome({ ...batch, head: EMPTY, body: input }, output, good);
+}
+
+/** As `performChunksApart`, for a head or else a body, which it reads where it lies. */
+export function convertApart(batch: Batch, check: () => void): Promise<Uint8Array[]> | undefined {
+  const { head, body } = batch;
+  return performChunksApart(request(batch, head.length > 0 ? head : body, EMPTY), check);
 }
 
 function request(batch: Batch, input: Uint8Array, output: Uint8Array): ChunkBatch {

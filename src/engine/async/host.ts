@@ -18,14 +18,18 @@ export function inLaterPass(wake: () => void): boolean {
   return false;
 }
 
+const idleChannels: MessageChannel[] = [];
+
 /** A message has no least delay, is not held back in a hidden tab, and no test runner fakes it. */
 function byMessage(wake: () => void): boolean {
   try {
-    // Node empties a port before it goes on, so each pass needs a new one.
-    const { port1, port2 } = new globalThis.MessageChannel();
+    const channel = idleChannels.pop() ?? new globalThis.MessageChannel();
+    const { port1, port2 } = channel;
     port1.onmessage = () => {
-      // An open port would keep the process alive.
-      port1.close();
+      // In a browser a new channel costs a sixth of a turn. Elsewhere an open port would keep the
+      // process alive, and Node empties one before it goes on, so each pass needs its own.
+      if ('crossOriginIsolated' in globalThis && !('unref' in port1)) idleChannels.push(channel);
+      else port1.close();
       wake();
     };
     port2.postMessage(0);

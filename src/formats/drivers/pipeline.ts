@@ -7,7 +7,7 @@ import { type Signal, throwIfAborted } from '../../base/signal.js';
 import { Allowance, inOneTurn, isQuick } from '../../engine/async/at-once.js';
 import { LARGE_BYTES, SMALL_BYTES } from '../../engine/async/budget.js';
 import { batchBytes } from '../../engine/async/chunks.js';
-import { convert, convertSync } from '../batch.js';
+import { convert, convertApart, convertSync } from '../batch.js';
 import { type Encoder, Machine, type Program } from '../machine.js';
 import { type Batch, inputLength, outputLength, split } from '../payload.js';
 import { copied, inPlace, type Workspace } from './workspace.js';
@@ -144,14 +144,30 @@ export class Pipeline {
     throw fault;
   }
 
-  /** Copies, since a caller's bytes could change between a chunk's check and its decryption. */
+  /**
+   * Copies, since a caller's bytes could change between a chunk's check and its decryption. A host
+   * that converts chunks apart makes its own copies.
+   */
   async #startCopies(whole: Batch, check: () => void): Promise<void> {
     const count = Math.ceil(SMALL_BYTES / whole.payload.cipher.chunkLength);
     for (let rest: Batch | undefined = whole; rest; ) {
       check();
-      const [batch, others]: [Batch, Batch?] = split(rest, count);
-      await this.#start(batch, copied(batch, this.#isOutputKept));
+      const apart = this.#isOutputKept && this.#underWay.length === 0 && convertApart(rest, check);
+      const handed = apart ? this.#handEach(await apart) : 0;
+      const [batch, others]: [Batch, Batch?] = split(rest, handed || count);
+      if (!handed) await this.#start(batch, copied(batch, this.#isOutputKept));
       rest = others;
+    }
+  }
+
+  /** Gives how many there were. Those that the outlet does not get are wiped. */
+  #handEach(chunks: Uint8Array[]): number {
+    let handed = 0;
+    try {
+      for (; handed < chunks.length; handed++) this.#hand(chunks[handed]);
+      return handed;
+    } finally {
+      for (const chunk of chunks.slice(handed)) chunk.fill(0);
     }
   }
 

@@ -24,9 +24,13 @@ export function webStream(program: Program, alternatives: string): Stream {
   }
 
   let controller: TransformStreamDefaultController<Bytes> | undefined;
+  const parcels = new Parcels();
   const outlet = {
     keepsBytes: true,
-    write: (bytes: Uint8Array) => controller?.enqueue(bytes as Bytes),
+    write(bytes: Uint8Array): void {
+      const item = parcels.pack(bytes as Bytes);
+      if (item) controller?.enqueue(item as Bytes);
+    },
     fail: (error: unknown) => controller?.error(error),
   };
   const cancellation = new AbortController();
@@ -77,26 +81,46 @@ export function webStream(program: Program, alternatives: string): Stream {
         'compatibility date of 2022-11-30 or later',
     );
   }
-  return isCancelKnown ? stream : watched(stream, cancel);
+  return isCancelKnown ? stream : watched(stream, cancel, parcels);
 }
 
 /**
  * For hosts that never call a transformer's `cancel`. The readable side is replaced by one that
  * reports its end, but only on first use: until then the stream can be transferred to a worker.
  */
-function watched(stream: Stream, cancel: (reason: unknown) => void): Stream {
+function watched(stream: Stream, cancel: (reason: unknown) => void, parcels: Parcels): Stream {
   const inner = stream.readable;
   let outer: ReadableStream<Bytes> | undefined;
   return Object.defineProperty(stream, 'readable', {
     configurable: true,
-    get: () => (outer ??= relay(inner.getReader(), cancel)),
+    get: () => (outer ??= relay(inner.getReader(), cancel, parcels)),
   });
+}
+
+/** Each read of the inner stream has its cost, so a relay gets all that is waiting as one item. */
+class Parcels {
+  isRelayed = false;
+  #open: Bytes[] | undefined;
+
+  /** Gives what to enqueue, unless `bytes` could join a parcel that is waiting. */
+  pack(bytes: Bytes): Bytes | Bytes[] | undefined {
+    if (!this.isRelayed) return bytes;
+    this.#open ??= [];
+    return this.#open.push(bytes) === 1 ? this.#open : undefined;
+  }
+
+  unpack(item: Bytes | Bytes[]): Bytes[] {
+    if (item === this.#open) this.#open = undefined;
+    return Array.isArray(item) ? item : [item];
+  }
 }
 
 function relay(
   reader: ReadableStreamDefaultReader<Bytes>,
   cancel: (reason: unknown) => void,
+  parcels: Parcels,
 ): ReadableStream<Bytes> {
+  parcels.isRelayed = true;
   const source: UnderlyingDefaultSource<Bytes> = {
     start(controller) {
       // This is how an abort of the writable side arrives.
@@ -108,7 +132,7 @@ function relay(
     async pull(controller) {
       const { done, value } = await reader.read();
       if (done) controller.close();
-      else controller.enqueue(value);
+      else for (const bytes of parcels.unpack(value)) controller.enqueue(bytes);
     },
     cancel(reason) {
       cancel(reason);

@@ -5,7 +5,13 @@ import { test } from 'node:test';
 import * as aes from 'fleetcipher/aes';
 import * as hashes from 'fleetcipher/hash';
 import { pbkdf2, pbkdf2Async } from 'fleetcipher/kdf';
-import { decryptBytes, decryptStream, encryptBytes, encryptStream } from 'fleetcipher/stream';
+import {
+  decryptBytes,
+  decryptStream,
+  encryptBytes,
+  encryptStream,
+  openEncrypted,
+} from 'fleetcipher/stream';
 import { allocShared, concatBytes } from 'fleetcipher/utils';
 import { hazards, useCiphers } from '../async/hazards.js';
 import { passesDuring } from '../async/passes.js';
@@ -139,7 +145,7 @@ test('no result of WebCrypto is left with plaintext or a digest in it', async ()
   const file = encryptBytes(key, first(3 * CHUNK));
   const { done } = await spied(async () => {
     await CIPHERS.gcm().decryptAsync(sealed);
-    await through(decryptStream(key), file);
+    await (await openEncrypted(key, new Blob([file]))).read(0, 3 * CHUNK);
     await through(decryptStream(key), withBitFlipped(file, 800));
     await hmacAsync(sha256, key, first(CHUNK));
   });
@@ -242,6 +248,39 @@ test("Cobblestone's chunks, whichever of them WebCrypto refuses", async () => {
       if (n < 0) assert.ok(Math.min(sealing.bytes, opening.bytes) > length - CHUNK);
     }
   }
+});
+
+test('a range of a file is joined from chunks, up to one that is damaged', async () => {
+  const file = encryptBytes(key, first(20 * CHUNK + 5));
+  const readAll = async (bytes) =>
+    (await openEncrypted(key, new Blob([bytes]))).read(0, 20 * CHUNK + 5);
+  for (const n of [-1, 0, 1, 5, 9]) {
+    const { value, bytes } = await spied(
+      () => readAll(file),
+      (_, index) => index === n,
+    );
+    assertBytes(value, first(20 * CHUNK + 5));
+    if (n < 0) assert.ok(bytes > 20 * CHUNK);
+  }
+  const damaged = withBitFlipped(file, 8 * 11 * CHUNK);
+  const { reason } = await spied(async () => decryptBytes(key, damaged));
+  await assert.rejects(readAll(damaged), { code: 'ERR_AUTHENTICATION', message: reason.message });
+});
+
+test('a stream takes writes of any length, each result with a buffer of its own', async () => {
+  const stream = encryptStream(key);
+  const [writer, parts] = [stream.writable.getWriter(), []];
+  const read = stream.readable.pipeTo(new WritableStream({ write: (part) => parts.push(part) }));
+  let at = 0;
+  for (const length of [5, CHUNK, 3 * CHUNK, CHUNK - 5, 2 * CHUNK, 20 * CHUNK + 1, 7]) {
+    const piece = data.slice(at, at + length);
+    await writer.write(piece);
+    piece.fill(0);
+    at += length;
+  }
+  await Promise.all([writer.close(), read]);
+  assertBytes(decryptBytes(key, concatBytes(...parts)), first(at));
+  assert.ok(parts.every((part) => part.length === part.buffer.byteLength));
 });
 
 test('a damaged chunk gives the synchronous error, and nothing from it on', async () => {
