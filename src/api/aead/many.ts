@@ -2,20 +2,23 @@
 
 import { EMPTY, isBytes } from '../../base/bytes.js';
 import { wrongType, wrongValue } from '../../base/errors.js';
-import { FEWEST, type Messages, openInLanes, sealInLanes } from '../../engine/sync/lanes.js';
+import { type Messages, openInLanes, sealInLanes } from '../../engine/sync/lanes.js';
 import { NONCE_BYTES } from '../../engine/sync/sealed.js';
 import { checkBytes, checkSized } from '../check.js';
 import { randomBytes } from '../random.js';
 import type { Bytes } from '../types.js';
 import { openFrom, SEAL, sealBehind, sealUnder } from './seal.js';
 
+/** Fewer are quicker if the addon draws their nonces one by one. */
+const FEWEST_NONCES = 4;
 /** About as many as one call of `getRandomValues` gives. */
 const NONCES_AT_ONCE = 2048;
 
 export function sealAll(key: unknown, list: unknown, aad: unknown): Bytes[] {
   const messages = checkMessages(key, list, 'messages', aad);
   const { inputs, aads, results } = messages;
-  if (inputs.length < FEWEST) return inputs.map((it, i) => sealBehind(EMPTY, key, it, aads[i]));
+  if (inputs.length < FEWEST_NONCES)
+    return inputs.map((it, i) => sealBehind(EMPTY, key, it, aads[i]));
 
   for (let start = 0; start < inputs.length; start += NONCES_AT_ONCE) {
     const end = Math.min(start + NONCES_AT_ONCE, inputs.length);
@@ -73,13 +76,18 @@ function checkMessages(key: unknown, list: unknown, name: string, aad: unknown):
 
 /** Checks that each element is bytes. */
 function lengthsOf(list: unknown[], name: string): number[] {
-  return list.map((element, index) => {
-    // Naming an element costs more than checking it.
-    if (isBytes(element) && element[0] !== undefined) return element.length;
-    try {
-      return checkBytes(element, `${name}[${index}]`).length;
-    } catch (error) {
-      throw withIndex(error, index);
+  // Not by `map`, whose result changes its kind once V8 has optimised it, and so undoes that work.
+  const lengths: number[] = Array(list.length);
+  let index = 0;
+  try {
+    for (; index < list.length; index++) {
+      const element = list[index];
+      // Naming an element costs more than checking it.
+      const isPlain = isBytes(element) && element[0] !== undefined;
+      lengths[index] = (isPlain ? element : checkBytes(element, `${name}[${index}]`)).length;
     }
-  });
+  } catch (error) {
+    throw withIndex(error, index);
+  }
+  return lengths;
 }

@@ -41,7 +41,7 @@ interface Batch {
 }
 
 /** Fewer are quicker one at a time than with most lanes idle. */
-export const FEWEST = 4;
+const FEWEST = 6;
 
 /**
  * Seals those of the messages from `start` up to `end` that are worth a lane, and leaves the rest.

@@ -83,11 +83,11 @@ test('sealMany agrees with libsodium for every length, in and out of lanes', () 
 });
 
 test('sealMany takes long messages and long AAD among short ones', () => {
-  const messages = [5, 70_000, 0, 64, 2500, 1025, 1024, 9, 66_496].map(piece);
+  const messages = [5, 70_000, 0, 64, 2500, 1025, 1024, 9, 66_496, 1, 2, 3, 4].map(piece);
   compare(messages);
-  compare(messages.slice(2, 8), piece(70_000, 1));
+  compare(messages.slice(2, 9), piece(70_000, 1));
   const [a, b] = [piece(20, 1), piece(1024, 2)];
-  compare(messages, [a, a, a, b, undefined, b, b, piece(3000, 3), a]);
+  compare(messages, [a, a, a, b, undefined, b, b, piece(3000, 3), a, a, b, a, a]);
 });
 
 test('sealMany gives each of many messages its own nonce', () => {
@@ -196,7 +196,7 @@ test('reentry: a getter that seals or changes the list does not disturb the call
   const list = messages.map((it) =>
     Object.defineProperty(it.slice(), 'length', {
       get() {
-        sealMany(filled(32, 9), Array(5).fill(filled(70, 8)));
+        sealMany(filled(32, 9), Array(8).fill(filled(70, 8)));
         seal(filled(32, 9), filled(70, 8));
         list.fill('text');
         return 50;
