@@ -30,8 +30,8 @@ const FOLDERS = [
   'test/hermes/node_modules/metro-runtime',
 ];
 
-/** @param {string} entry @param {string} bundleOut */
-async function bundle(entry, bundleOut) {
+/** @param {string} entry @param {string} bundleOut @param {object} metroConfig */
+async function bundle(entry, bundleOut, metroConfig) {
   const { getDefaultConfig, mergeConfig } = requireTool('metro-config');
   const config = mergeConfig(await getDefaultConfig(tools), {
     watchFolders: FOLDERS.map((folder) => join(root, folder))
@@ -50,7 +50,11 @@ async function bundle(entry, bundleOut) {
     maxWorkers: 1,
     reporter: { update() {} },
   });
-  await requireTool('metro').runBuild(config, { entry, bundleOut, platform: 'android' });
+  await requireTool('metro').runBuild(mergeConfig(config, metroConfig), {
+    entry,
+    bundleOut,
+    platform: 'android',
+  });
 }
 
 /**
@@ -59,13 +63,14 @@ async function bundle(entry, bundleOut) {
  *
  * @param {URL} entry a file in this checkout, which may import `fleetcipher` and its subpaths
  * @param {unknown} [input] for the module, which finds it in the global `input`
+ * @param {object} [metroConfig] what an app's own `metro.config.js` would add
  * @returns {Promise<string>}
  */
-export async function runOnHermes(entry, input) {
+export async function runOnHermes(entry, input, metroConfig = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'fleetcipher-'));
   try {
     const file = join(folder, 'bundle.js');
-    await bundle(fileURLToPath(entry), file);
+    await bundle(fileURLToPath(entry), file, metroConfig);
     writeFileSync(file, `var input = ${JSON.stringify(input)};\n${readFileSync(file, 'utf8')}`);
     const hermes = requireTool.resolve('hermes-engine-cli/linux64-bin/hermes');
     return execFileSync(hermes, ['-O', '-w', file], { encoding: 'utf8', maxBuffer: 2 ** 26 });
