@@ -23,6 +23,10 @@ import type { Backend } from '../backends/backend.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { dataLength, type Operation } from '../operation.js';
 import { put, view } from './frame.js';
+import { copyState } from './states.js';
+
+/** Whether this build has the js engine alone. The build fills it in. */
+declare const IS_PURE: boolean;
 
 /** For a kernel's operation, with `windowBytes` of its data in the window. */
 export function headerFor(op: Operation, windowBytes: number): Header {
@@ -85,7 +89,8 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
 
 /** Moves a state out of the frame, as `Operation` describes. */
 export function keep(op: Operation, state: Uint8Array): void {
-  if (op.steps & (KEY | START)) op.key = state.slice();
+  // Beside the js engine's work an allocation is little, so its own build keeps no spare arrays.
+  if (op.steps & (KEY | START)) op.key = IS_PURE ? state.slice() : copyState(state);
   else op.key.set(state);
   state.fill(0);
 }
