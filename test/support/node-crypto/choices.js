@@ -42,7 +42,9 @@ export function choices(random) {
   function data() {
     if (oneIn(20)) return [pick([...NOT_BYTES, new ArrayBuffer(4)])];
     if (oneIn(2)) return spelled(random.bytes(length()));
-    return [text(), pick([undefined, null, 'buffer', 'utf9', encoding(), encoding(), encoding()])];
+    const name = pick([undefined, null, 'buffer', 'utf9', encoding(), encoding(), encoding()]);
+    // Releases differ in how they read base64 that has wide characters, or digits after its padding.
+    return [IS_NODE_20 || !/base64/i.test(name) ? text() : text().replace(/[^\w +/-]/g, ''), name];
   }
 
   /** For a password or a salt. */

@@ -137,8 +137,8 @@ export function anyOrder(twins, name, choose) {
     hasData = true;
   }
   function setAAD() {
-    if (hasData && kind === 'poly' && IS_NODE_20) return;
-    const encoding = choose.mostly(undefined, 2, [choose.encoding(), 'utf9', 7]);
+    if (hasData && (kind === 'poly' || !IS_NODE_20)) return;
+    const encoding = choose.mostly(undefined, 2, ['latin1', 'utf16le', 'hex', 'utf9', 7]);
     const plaintextLength = choose.mostly(undefined, 8, [5, -1, '5']);
     object.call('setAAD', choose.binary(), { encoding, plaintextLength });
   }

@@ -1,0 +1,4 @@
+import { Buffer } from 'buffer';
+
+globalThis.Buffer ??= Buffer;
+globalThis.process ??= { env: {} };
