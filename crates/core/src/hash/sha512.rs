@@ -8,14 +8,16 @@
 use super::function::{self, Hasher};
 use crate::cpu::Cpu;
 use crate::memory::Input;
-use crate::simd::{Avx2, Avx512, Longs, Token, Words};
-use bytemuck::cast;
+use crate::simd::{Avx2, Avx512, Longs, Sha512Variables, Token, Words};
+use bytemuck::{Zeroable, cast, cast_ref};
+use core::array::from_fn;
 
 const LANES: usize = 4;
 const BATCH_BYTES: usize = 128 * LANES;
 
+type Vector = <Avx2 as Words>::Vector;
 type Lanes = [u64; LANES];
-type Schedule = [Lanes; 80];
+type Schedule = [Vector; 80];
 
 #[rustfmt::skip]
 pub const K: [u64; 80] = [
@@ -64,29 +66,30 @@ fn compress(cpu: Cpu, isa: Avx2, mut h: [u64; 8], batches: Input) -> [u64; 8] {
 
 #[inline(always)]
 fn compress_batches(isa: Avx2, h: &mut [u64; 8], mut input: Input) {
-    #[repr(align(64))]
-    struct Scratch([Schedule; 3]);
-    let mut scratch = Scratch([[[0; LANES]; 80]; 3]);
+    let mut scratch: [Schedule; 3] = Zeroable::zeroed();
     // `now` and `next` hold `W + K`.
-    let [w, now, next] = &mut scratch.0;
+    let [w, now, next] = &mut scratch;
     let (mut now, mut next) = (now, next);
 
     let Some(mut batch) = input.take(BATCH_BYTES) else { return };
-    for t in 0..80 {
-        now[t] = schedule(isa, w, batch, t);
+    for t in (0..80).step_by(4) {
+        schedule(isa, batch, w, now, t);
     }
     loop {
         // After the last batch, its schedule is made again and not used.
         let following = input.take(BATCH_BYTES);
         batch = following.unwrap_or(batch);
+        let mut t = 0;
         for lane in 0..LANES {
-            let mut v = *h;
-            for (group, sums) in now.as_chunks::<8>().0.iter().enumerate() {
-                let t = 20 * lane + 2 * group;
-                v = four_rounds(v, [0, 1, 2, 3].map(|i| sums[i][lane]));
-                next[t] = schedule(isa, w, batch, t);
-                v = four_rounds(v, [4, 5, 6, 7].map(|i| sums[i][lane]));
-                next[t + 1] = schedule(isa, w, batch, t + 1);
+            let mut v = [h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7], h[1] ^ h[2]];
+            for sums in cast_ref::<_, [[Lanes; 16]; 5]>(now) {
+                // Written out, so that the variables are renamed and never moved.
+                v = four_rounds(isa, v, &sums[..4], lane);
+                v = four_rounds(isa, v, &sums[4..8], lane);
+                v = four_rounds(isa, v, &sums[8..12], lane);
+                v = four_rounds(isa, v, &sums[12..], lane);
+                schedule(isa, batch, w, next, t);
+                t += 4;
             }
             for i in 0..8 {
                 h[i] = h[i].wrapping_add(v[i]);
@@ -98,49 +101,42 @@ fn compress_batches(isa: Avx2, h: &mut [u64; 8], mut input: Input) {
         (now, next) = (next, now);
     }
     // The schedules give the message away.
-    scratch.0 = [[[0; LANES]; 80]; 3];
+    bytemuck::fill_zeroes(&mut scratch);
     core::hint::black_box(&scratch);
 }
 
-/// Step 1: makes `W[t]` for each block of `batch`, and returns it plus `K[t]`.
 #[inline(always)]
-fn schedule(isa: Avx2, w: &mut Schedule, batch: Input, t: usize) -> Lanes {
-    w[t] = if t < 16 {
-        core::array::from_fn(|lane| u64::from_be(batch.read(128 * lane + 8 * t)))
-    } else {
-        let (s0, s1) = (sigma(isa, w[t - 15], [1, 8, 7]), sigma(isa, w[t - 2], [19, 61, 6]));
-        add(isa, add(isa, w[t - 16], s0), add(isa, w[t - 7], s1))
-    };
-    add(isa, w[t], [K[t]; LANES])
+fn four_rounds(isa: Avx2, v: Sha512Variables, sums: &[Lanes], lane: usize) -> Sha512Variables {
+    let v = isa.sha512_round(v, sums[0][lane]);
+    let v = isa.sha512_round(v, sums[1][lane]);
+    let v = isa.sha512_round(v, sums[2][lane]);
+    isa.sha512_round(v, sums[3][lane])
+}
+
+/// Step 1: makes four words of `w` for each block of `batch`, and their `sums` with `K`.
+#[inline(always)]
+fn schedule(isa: Avx2, batch: Input, w: &mut Schedule, sums: &mut Schedule, start: usize) {
+    for i in 0..4 {
+        let t = start + i;
+        w[t] = if start < 16 {
+            cast::<Lanes, _>(from_fn(|lane| u64::from_be(batch.read(128 * lane + 8 * t))))
+        } else {
+            let (s0, s1) = (sigma(isa, w[t - 15], [1, 8, 7]), sigma(isa, w[t - 2], [19, 61, 6]));
+            add(isa, add(isa, w[t - 16], s0), add(isa, w[t - 7], s1))
+        };
+        sums[t] = add(isa, w[t], cast([K[t]; LANES]));
+    }
 }
 
 #[inline(always)]
-fn add(isa: Avx2, a: Lanes, b: Lanes) -> Lanes {
-    cast(Longs::add(isa, cast(a), cast(b)))
+fn add(isa: Avx2, a: Vector, b: Vector) -> Vector {
+    Longs::add(isa, a, b)
 }
 
 /// The sum of two rotations and a shift, all to the right.
 #[inline(always)]
-fn sigma(isa: Avx2, x: Lanes, [first, second, shift]: [u32; 3]) -> Lanes {
-    let x = cast(x);
+fn sigma(isa: Avx2, x: Vector, [first, second, shift]: [u32; 3]) -> Vector {
     let first = isa.or(isa.shift_right(x, first), isa.shift_left(x, 64 - first));
     let second = isa.or(isa.shift_right(x, second), isa.shift_left(x, 64 - second));
-    cast(isa.xor(isa.xor(first, second), isa.shift_right(x, shift)))
-}
-
-#[inline(always)]
-fn four_rounds(v: [u64; 8], sums: [u64; 4]) -> [u64; 8] {
-    round(round(round(round(v, sums[0]), sums[1]), sums[2]), sums[3])
-}
-
-/// Step 3, given `W[t] + K[t]`.
-#[inline(always)]
-fn round([a, b, c, d, e, f, g, h]: [u64; 8], sum: u64) -> [u64; 8] {
-    let sigma1 = e.rotate_right(14) ^ e.rotate_right(18) ^ e.rotate_right(41);
-    let sigma0 = a.rotate_right(28) ^ a.rotate_right(34) ^ a.rotate_right(39);
-    let choice = g ^ (e & (f ^ g));
-    // This round's `a ^ b` is the next one's `b ^ c`.
-    let majority = b ^ ((a ^ b) & (b ^ c));
-    let t1 = h.wrapping_add(sum).wrapping_add(choice).wrapping_add(sigma1);
-    [t1.wrapping_add(majority).wrapping_add(sigma0), a, b, c, d.wrapping_add(t1), e, f, g]
+    isa.xor(isa.xor(first, second), isa.shift_right(x, shift))
 }

@@ -26,7 +26,7 @@ mod sha;
 #[cfg(target_arch = "x86_64")]
 mod sse;
 #[cfg(target_arch = "x86_64")]
-pub use {avx2::Avx2, avx512::Avx512, avx512::Ifma, sha::ShaNi, sse::Sse};
+pub use {avx2::Avx2, avx512::Avx512, avx512::Ifma, sha::Sha512Variables, sha::ShaNi, sse::Sse};
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
