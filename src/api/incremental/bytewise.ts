@@ -31,6 +31,10 @@ export class Bytewise {
   update(data: Uint8Array, output: Uint8Array): void {
     const { length } = data;
     const blockSize = this.#block.length;
+    if (this.#filled === 0 && length % blockSize === 0) {
+      if (length > 0) this.#kernel.advance(data, output);
+      return;
+    }
     let input = data;
     if (isShifted(data, output)) {
       output.set(data);

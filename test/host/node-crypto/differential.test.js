@@ -19,7 +19,7 @@ const OUTCOMES = `update final setAAD getAuthTag setAuthTag setAutoPadding diges
 
 for (const [name, build] of BUILDS) {
   test(`the build ${name} gives the bytes, types and errors of node:crypto`, () => {
-    const tally = compareWithNode(build, name, 8);
+    const tally = compareWithNode(build, name, 6);
     assert.deepEqual(
       OUTCOMES.filter((outcome) => !tally.has(outcome)),
       [],

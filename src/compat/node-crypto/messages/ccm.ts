@@ -12,6 +12,8 @@ export class CcmMessage implements Message {
   #aad: Uint8Array | undefined;
   #statedLength: number | undefined;
   #claimedTag: Uint8Array | undefined;
+  /** It becomes `tag` if the message is finished. */
+  #computedTag: Uint8Array | undefined;
   #outcome: 'done' | 'failed' | undefined;
 
   constructor(beginning: Beginning) {
@@ -53,10 +55,11 @@ export class CcmMessage implements Message {
   finish(): undefined {
     if (!this.#outcome && !this.#statedLength) this.update(EMPTY);
     if (this.#outcome !== 'done') throw notAuthentic();
+    this.tag = this.#computedTag?.slice();
   }
 
   wipe(): void {
-    wipe(this.#beginning.key);
+    wipe(this.#beginning.key, this.#computedTag ?? EMPTY);
   }
 
   /** The length must fit in the bytes of the first block that the nonce leaves. */
@@ -70,7 +73,7 @@ export class CcmMessage implements Message {
     const { isEncrypting, key, nonce, tagLength } = this.#beginning;
     const cipher = ccm(key, nonce, this.#aad, { tagLength });
     if (isEncrypting) {
-      this.tag = cipher.encryptDetached(data, output).tag;
+      this.#computedTag = cipher.encryptDetached(data, output).tag;
       return true;
     }
     if (!this.#claimedTag) return false;
