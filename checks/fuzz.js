@@ -17,7 +17,7 @@ import { conclude, report } from './support/report.js';
 import { buildFolder, checksFolder } from './support/runner.js';
 
 /** The libFuzzer targets, with the runs that `--short` gives each. @type {Record<string, number>} */
-const RUST_TARGETS = { compare: 4000, frames: 40000, requests: 400 };
+const RUST_TARGETS = { compare: 4000, frames: 40000, requests: 400, tables: 1000 };
 /** These are also tests, and as such get their short run. */
 const PROPERTIES = ['addon', 'application', 'derivations', 'foreign', 'parsers'];
 

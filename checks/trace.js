@@ -2,6 +2,7 @@
 //
 //   node checks/trace.js
 
+import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
 import { conclude, report } from './support/report.js';
 import { assemble, instrument } from './trace/instrument.js';
@@ -83,6 +84,22 @@ for (const entry of CIPHERS) {
   const fault = differing.length > 0 ? `: traces differ at ${differing.join(', ')} bytes` : '';
   report(differing.length === 0, `wasm trace, ${entry.name}${fault}`);
 }
+
+// The nonces are random, so the trace must not depend on them either.
+const { openMany, sealMany } = await import('fleetcipher');
+const LANE_LENGTHS = [0, 1, 16, 61, 64, 264, 1024];
+/** @param {Uint8Array} secret a key, then the data and the AAD of each message */
+function exerciseLanes(secret) {
+  const key = secret.subarray(0, 32);
+  const messages = LANE_LENGTHS.map((length) => secret.subarray(32, 32 + length));
+  const aads = messages.toReversed();
+  const sealed = sealMany(key, messages, aads);
+  openMany(key, sealed, aads);
+  // Which message is forged is public. Where it differs is not.
+  sealed[3][secret[1] % sealed[3].length] ^= 1;
+  assert.throws(() => openMany(key, sealed, aads), { code: 'ERR_AUTHENTICATION', index: 3 });
+}
+report(isUniform(32 + 1024, exerciseLanes), 'wasm trace, sealMany and openMany');
 
 // The other password KDFs read at secret addresses by design, which makes one of them a control.
 const [kdf, { sha512 }] = await Promise.all(['kdf', 'hash'].map(library));

@@ -7,6 +7,7 @@ mod algorithms;
 mod caller;
 mod choices;
 mod kdf;
+mod many;
 mod message;
 mod target;
 
@@ -14,5 +15,6 @@ pub use algorithms::{ALGORITHMS, Algorithm};
 pub use caller::{Caller, Engine, Route};
 pub use choices::Choices;
 pub use kdf::{KDFS, Kdf, KdfCase};
+pub use many::Batch;
 pub use message::{Filler, MAX_DATA_BYTES, Message};
 pub use target::Target;

@@ -20,6 +20,9 @@ pub fn reference(plan: &Plan) {
             println!("{:016x} {}: {case}", case.plain().digest(Target::PORTABLE), kdf.name);
         }
     }
+    for batch in plan.batches() {
+        println!("{:016x} {batch}", batch.digest(&fleetcipher_core::run, Target::PORTABLE));
+    }
     println!("# control");
     print(&ALGORITHMS[0]);
 }
@@ -35,6 +38,9 @@ pub fn by_target(plan: &Plan, target: Target) {
     own_kernels(plan).for_each(|algorithm| print(&mut caller, algorithm));
     for case in plan.kdfs().flat_map(|kdf| plan.derivations(kdf)) {
         println!("{:016x}", case.digest(target));
+    }
+    for batch in plan.batches() {
+        println!("{:016x}", batch.digest(&fleetcipher_core::run, target));
     }
     println!("# control");
     print(&mut Caller::new(&lose_last_byte), &ALGORITHMS[0]);

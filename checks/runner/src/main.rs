@@ -17,7 +17,7 @@ mod secrets;
 mod system;
 
 use fleetcipher_cases::{
-    ALGORITHMS, Algorithm, Choices, Filler, KDFS, Kdf, KdfCase, Message, Route, Target,
+    ALGORITHMS, Algorithm, Batch, Choices, Filler, KDFS, Kdf, KdfCase, Message, Route, Target,
 };
 use system::println;
 
@@ -59,6 +59,13 @@ impl Plan {
     fn derivations(&self, kdf: &Kdf) -> impl Iterator<Item = KdfCase<'_>> {
         let mut choices = Choices::seeded(kdf.algorithm.into());
         (0..self.count.div_ceil(25)).map(move |_| KdfCase::draw(kdf, &self.filler, &mut choices))
+    }
+
+    /// A batch has ten messages on average.
+    fn batches(&self) -> impl Iterator<Item = Batch<'_>> {
+        let count = if Batch::NAME.contains(self.filter) { self.count.div_ceil(5) } else { 0 };
+        let mut choices = Choices::seeded(0);
+        (0..count).map(move |_| Batch::draw(&self.filler, &mut choices))
     }
 
     /// Half have each length from 0 upward, and half have lengths that are drawn.

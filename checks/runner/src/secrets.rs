@@ -4,9 +4,10 @@
 use crate::{Plan, println};
 use core::cell::Cell;
 use core::hint::black_box;
-use fleetcipher_cases::{Caller, Engine, KDFS, KdfCase, Message, Route, Target};
+use fleetcipher_cases::{Batch, Caller, Choices, Engine, KDFS, KdfCase, Message, Route, Target};
 use fleetcipher_core::frame::{Frame, step};
 use fleetcipher_core::kdf::Budget;
+use fleetcipher_core::many::table::Entry;
 use fleetcipher_core::memory::Data;
 
 /// The families of ChaCha and Salsa. Elsewhere the nonce's field can hold a secret: the chaining
@@ -30,6 +31,10 @@ pub fn run(plan: &Plan, target: Target) {
         });
         println!("{} {}", leaks.sum::<usize>(), kdf.name);
     }
+    if plan.batches().next().is_some() {
+        let leaks = count_batch_leaks(&fleetcipher_core::run, target, plan.batches());
+        println!("{leaks} {}", Batch::NAME);
+    }
     println!("# control");
     let aead = &fleetcipher_cases::ALGORITHMS[1];
     let controls: [(Engine, _); 3] = [
@@ -40,6 +45,9 @@ pub fn run(plan: &Plan, target: Target) {
     for (engine, name) in controls {
         println!("{} {name}", count_leaks(engine, target, plan.messages(aead).take(8)));
     }
+    let batch = Batch::draw(&plan.filler, &mut Choices::seeded(0));
+    let leaks = count_batch_leaks(&branch_on_request, target, [batch].into_iter());
+    println!("{leaks} branch on a byte of a batch");
     // A little further on, these must be caught. So the runs above came close to that point.
     for kdf in KDFS {
         let Some((costs, microseconds)) = kdf.independent_start else { continue };
@@ -95,6 +103,40 @@ fn count_leaks<'a>(
         declare(DEFINED, message.data);
     }
     leaks.get()
+}
+
+/// Only the table, which holds lengths and offsets, is public.
+fn count_batch_leaks<'a>(
+    engine: Engine,
+    target: Target,
+    batches: impl Iterator<Item = Batch<'a>>,
+) -> usize {
+    let leaks = Cell::new(0);
+    let watched = |frame: &mut Frame, data: Option<Data>| {
+        let header = frame.header;
+        let bytes = &frame.window[header.data_length as usize..][..header.aad_length as usize];
+        declare(UNDEFINED, &frame.key);
+        declare(UNDEFINED, &bytes[header.option as usize * size_of::<Entry>()..]);
+
+        let before = request(COUNT_ERRORS, 0, 0);
+        engine(frame, data);
+        // Whether all the tags held is public. One branch acts on it: the core's, or else this one.
+        if frame.header.status != 0 {
+            black_box(&mut *frame);
+        }
+        let verdicts = usize::from(header.steps & step::DECRYPT != 0);
+        leaks.set(leaks.get() + (request(COUNT_ERRORS, 0, 0) - before).abs_diff(verdicts));
+        declare(DEFINED, frame);
+    };
+    batches.for_each(|batch| _ = black_box(batch.digest(&watched, target)));
+    leaks.get()
+}
+
+fn branch_on_request(frame: &mut Frame, data: Option<Data>) {
+    if frame.window[(frame.header.data_length + frame.header.aad_length) as usize - 1] == 0 {
+        black_box(&mut *frame);
+    }
+    fleetcipher_core::run(frame, data);
 }
 
 fn table_lookup(frame: &mut Frame, data: Option<Data>) {

@@ -48,7 +48,7 @@ export async function testWiping(engineName) {
     entry.create(key, nonce).encrypt(data);
   }
 
-  sealMany(new Uint8Array(32), Array(4).fill(new Uint8Array(1)));
+  sealMany(new Uint8Array(32), Array(8).fill(new Uint8Array(1)));
 
   async function assertClean(scenario, what) {
     assert.deepEqual(await findResidue(scenario), [], what);
