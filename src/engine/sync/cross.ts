@@ -79,7 +79,8 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
       if (steps & KEEP) keep(op, view(backend, STATE_AT, stateLength));
     }
     // A sealed message is no secret. Anything else in the window may be one.
-    if (!isSealing) frame.fill(0, WINDOW_AT, aadAt + aadLength);
+    const end = aadAt + aadLength;
+    if (!isSealing && end > WINDOW_AT) frame.fill(0, WINDOW_AT, end);
     return stateLength >= 0;
   } catch (error) {
     frame.fill(0);
@@ -91,6 +92,6 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
 export function keep(op: Operation, state: Uint8Array): void {
   // Beside the js engine's work an allocation is little, so its own build keeps no spare arrays.
   if (op.steps & (KEY | START)) op.key = IS_PURE ? state.slice() : copyState(state);
-  else op.key.set(state);
-  state.fill(0);
+  else copyInto(op.key, state);
+  Uint8Array.prototype.fill.call(state, 0);
 }
