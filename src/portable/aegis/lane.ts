@@ -15,6 +15,8 @@ import { view } from '../memory.js';
 import { STATE, TEXT, ZERO_AT } from './memory.js';
 
 const words = /* @__PURE__ */ stateWords();
+/** V8 treats a view as a constant only in the module that holds it. */
+const data = view;
 
 /** The bits of blocks 0 and 4. */
 export const PAIR = 0x000f000f;
@@ -44,14 +46,14 @@ export function exchangeText(first: number, second: number, mask: number): void 
     t = ((w3 >> 16) ^ w7) & 0xffff; w7 ^= t; w3 ^= t << 16;
     if (isSlicing) break;
 
-    t = view.getInt32(first, true); view.setInt32(first, t ^ w0, true); w0 = t ^ (w0 & mask);
-    t = view.getInt32(first + 4, true); view.setInt32(first + 4, t ^ w1, true); w1 = t ^ (w1 & mask);
-    t = view.getInt32(first + 8, true); view.setInt32(first + 8, t ^ w2, true); w2 = t ^ (w2 & mask);
-    t = view.getInt32(first + 12, true); view.setInt32(first + 12, t ^ w3, true); w3 = t ^ (w3 & mask);
-    t = view.getInt32(second, true); view.setInt32(second, t ^ w4, true); w4 = t ^ (w4 & mask);
-    t = view.getInt32(second + 4, true); view.setInt32(second + 4, t ^ w5, true); w5 = t ^ (w5 & mask);
-    t = view.getInt32(second + 8, true); view.setInt32(second + 8, t ^ w6, true); w6 = t ^ (w6 & mask);
-    t = view.getInt32(second + 12, true); view.setInt32(second + 12, t ^ w7, true); w7 = t ^ (w7 & mask);
+    t = data.getInt32(first, true); data.setInt32(first, t ^ w0, true); w0 = t ^ (w0 & mask);
+    t = data.getInt32(first + 4, true); data.setInt32(first + 4, t ^ w1, true); w1 = t ^ (w1 & mask);
+    t = data.getInt32(first + 8, true); data.setInt32(first + 8, t ^ w2, true); w2 = t ^ (w2 & mask);
+    t = data.getInt32(first + 12, true); data.setInt32(first + 12, t ^ w3, true); w3 = t ^ (w3 & mask);
+    t = data.getInt32(second, true); data.setInt32(second, t ^ w4, true); w4 = t ^ (w4 & mask);
+    t = data.getInt32(second + 4, true); data.setInt32(second + 4, t ^ w5, true); w5 = t ^ (w5 & mask);
+    t = data.getInt32(second + 8, true); data.setInt32(second + 8, t ^ w6, true); w6 = t ^ (w6 & mask);
+    t = data.getInt32(second + 12, true); data.setInt32(second + 12, t ^ w7, true); w7 = t ^ (w7 & mask);
   }
   words[TEXT] = w0; words[TEXT + 1] = w1; words[TEXT + 2] = w2; words[TEXT + 3] = w3;
   words[TEXT + 4] = w4; words[TEXT + 5] = w5; words[TEXT + 6] = w6; words[TEXT + 7] = w7;
