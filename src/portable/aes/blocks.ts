@@ -5,7 +5,7 @@ import { mixNarrow, packNarrow, SHIFT, shiftNarrow, UNSHIFT, unpackNarrow } from
 import { PLANES, rotateRight, stateWords } from './planes.js';
 import { subBytes } from './sbox.js';
 import { expandWide } from './schedule.js';
-import { singleRounds } from './single.js';
+import { encryptSingle } from './single.js';
 import { NARROW_KEYS, NO_KEY, ROUNDS, SPARE_PLANES, ZEROS } from './state.js';
 import { addWide, mixWide, packWide, shiftAndAdd, unpackWide } from './wide.js';
 
@@ -42,12 +42,7 @@ export function encryptBlocks(at: number, length: number): void {
     shiftNarrow(SHIFT, NARROW_KEYS + 8 * rounds);
     unpackNarrow(at, at + 16);
   }
-  if (at < end) {
-    packNarrow(at, at);
-    addNarrow(0);
-    singleRounds(rounds);
-    unpackNarrow(at, at);
-  }
+  if (at < end) encryptSingle(at);
 }
 
 /** The inverse of the S-box's affine map: bit i becomes bits i + 2, i + 5 and i + 7, plus 0x05. */

@@ -16,12 +16,11 @@ export function packNarrow(first: number, second: number): void {
   transpose(PLANES);
 }
 
-/** If the offsets are the same, the first block is what stays there. */
 export function unpackNarrow(first: number, second: number): void {
   transpose(PLANES);
   for (let column = 0; column < 4; column++) {
-    view.setInt32(second + 4 * column, words[PLANES + 2 * column + 1], true);
     view.setInt32(first + 4 * column, words[PLANES + 2 * column], true);
+    view.setInt32(second + 4 * column, words[PLANES + 2 * column + 1], true);
   }
 }
 

@@ -2,7 +2,8 @@
 // i of each. A logic gate on two planes then works on all 32 bytes at once, and the S-box is a
 // circuit of such gates.
 //
-// Planes live in the state area of the frame, and functions here take word offsets into it.
+// Planes live in the state area of the frame, and functions here take word offsets into it. The
+// hottest first put their view in a local, since Hermes fetches a module's variable at each use.
 
 import { STATE_AT, WINDOW_AT } from '../../engine/abi.js';
 import { wordsAt } from '../memory.js';
@@ -23,14 +24,15 @@ export function rotateRight(word: number, bits: number): number {
 
 /** Eight words to planes, or back: bit i of byte k of word j trades with bit j of byte k of word i. */
 export function transpose(at: number): void {
-  let w0 = words[at];
-  let w1 = words[at + 1];
-  let w2 = words[at + 2];
-  let w3 = words[at + 3];
-  let w4 = words[at + 4];
-  let w5 = words[at + 5];
-  let w6 = words[at + 6];
-  let w7 = words[at + 7];
+  const state = words;
+  let w0 = state[at];
+  let w1 = state[at + 1];
+  let w2 = state[at + 2];
+  let w3 = state[at + 3];
+  let w4 = state[at + 4];
+  let w5 = state[at + 5];
+  let w6 = state[at + 6];
+  let w7 = state[at + 7];
   let t = ((w0 >>> 1) ^ w1) & 0x55555555;
   w0 ^= t << 1;
   w1 ^= t;
@@ -67,12 +69,12 @@ export function transpose(at: number): void {
   t = ((w3 >>> 4) ^ w7) & 0x0f0f0f0f;
   w3 ^= t << 4;
   w7 ^= t;
-  words[at] = w0;
-  words[at + 1] = w1;
-  words[at + 2] = w2;
-  words[at + 3] = w3;
-  words[at + 4] = w4;
-  words[at + 5] = w5;
-  words[at + 6] = w6;
-  words[at + 7] = w7;
+  state[at] = w0;
+  state[at + 1] = w1;
+  state[at + 2] = w2;
+  state[at + 3] = w3;
+  state[at + 4] = w4;
+  state[at + 5] = w5;
+  state[at + 6] = w6;
+  state[at + 7] = w7;
 }

@@ -73,36 +73,37 @@ function cutKey(): void {
  */
 // biome-ignore format: laid out as three tables of products
 function multiplyOperands(): void {
+  const state = words, key = pieces;
   for (let i = 0; i < 9; i++) {
-    const to = PRODUCTS + 2 * i, key = 9 * i;
-    const aLow = words[OPERANDS + i], aHigh = aLow >> 16, aSum = aLow ^ aHigh;
+    const to = PRODUCTS + 2 * i, from = 9 * i;
+    const aLow = state[OPERANDS + i], aHigh = aLow >> 16, aSum = aLow ^ aHigh;
 
     let a0 = aLow & 0x9249, a1 = aLow & 0x2492, a2 = aLow & 0x4924;
-    let b0 = pieces[key], b1 = pieces[key + 1], b2 = pieces[key + 2];
+    let b0 = key[from], b1 = key[from + 1], b2 = key[from + 2];
     const low =
       (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
       (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
       (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
-    words[to] = low;
+    state[to] = low;
 
     a0 = aHigh & 0x9249; a1 = aHigh & 0x2492; a2 = aHigh & 0x4924;
-    b0 = pieces[key + 3]; b1 = pieces[key + 4]; b2 = pieces[key + 5];
+    b0 = key[from + 3]; b1 = key[from + 4]; b2 = key[from + 5];
     const high =
       (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
       (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
       (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
-    words[to + 1] = high;
+    state[to + 1] = high;
 
     a0 = aSum & 0x9249; a1 = aSum & 0x2492; a2 = aSum & 0x4924;
-    b0 = pieces[key + 6]; b1 = pieces[key + 7]; b2 = pieces[key + 8];
+    b0 = key[from + 6]; b1 = key[from + 7]; b2 = key[from + 8];
     const ofSums =
       (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
       (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
       (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
 
     const middle = ofSums ^ low ^ high;
-    words[to] = low ^ (middle << 16);
-    words[to + 1] = high ^ (middle >>> 16);
+    state[to] = low ^ (middle << 16);
+    state[to + 1] = high ^ (middle >>> 16);
   }
 }
 

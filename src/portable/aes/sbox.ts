@@ -7,17 +7,18 @@ const words = /* @__PURE__ */ stateWords();
 
 /** The S-box, in place on one to four groups of eight planes at `PLANES`. */
 export function subBytes(groups: number): void {
+  const state = words;
   for (let group = 0; group < groups; group++) {
     // The mask changes nothing, but lets V8 drop the bounds checks.
     const at = PLANES + 8 * (group & 3);
-    const x0 = words[at + 7];
-    const x1 = words[at + 6];
-    const x2 = words[at + 5];
-    const x3 = words[at + 4];
-    const x4 = words[at + 3];
-    const x5 = words[at + 2];
-    const x6 = words[at + 1];
-    const x7 = words[at];
+    const x0 = state[at + 7];
+    const x1 = state[at + 6];
+    const x2 = state[at + 5];
+    const x3 = state[at + 4];
+    const x4 = state[at + 3];
+    const x5 = state[at + 2];
+    const x6 = state[at + 1];
+    const x7 = state[at];
 
     // Into the tower field GF(((2^2)^2)^2).
     const y14 = x3 ^ x5;
@@ -84,13 +85,13 @@ export function subBytes(groups: number): void {
     const tc17 = (t29 & y2) ^ tc10;
     const tc18 = (t40 & y5) ^ tc1 ^ tc14;
     const s3 = tc3 ^ tc6 ^ (t37 & y6) ^ z0;
-    words[at + 7] = tc3 ^ tc16;
-    words[at + 6] = ~(s3 ^ tc16);
-    words[at + 5] = ~(tc17 ^ z15 ^ tc16 ^ (t41 & y8));
-    words[at + 4] = s3;
-    words[at + 3] = tc14 ^ s3;
-    words[at + 2] = tc2 ^ (t33 & y4) ^ tc17;
-    words[at + 1] = ~(tc10 ^ tc18);
-    words[at] = ~(z12 ^ tc18);
+    state[at + 7] = tc3 ^ tc16;
+    state[at + 6] = ~(s3 ^ tc16);
+    state[at + 5] = ~(tc17 ^ z15 ^ tc16 ^ (t41 & y8));
+    state[at + 4] = s3;
+    state[at + 3] = tc14 ^ s3;
+    state[at + 2] = tc2 ^ (t33 & y4) ^ tc17;
+    state[at + 1] = ~(tc10 ^ tc18);
+    state[at] = ~(z12 ^ tc18);
   }
 }

@@ -4,26 +4,43 @@
 // 4 to 7 move into the odd bits of planes 0 to 3, which halves the work of ShiftRows and MixColumns.
 // What the odd bits hold at other times never reaches the even ones.
 
+import { frameWords, swapIfBigEndian } from '../memory.js';
 import { PLANES, stateWords } from './planes.js';
 import { subBytes } from './sbox.js';
-import { NARROW_KEYS } from './state.js';
+import { NARROW_KEYS, ROUNDS } from './state.js';
 
 const words = /* @__PURE__ */ stateWords();
+const frame = /* @__PURE__ */ frameWords();
 
 const EVEN = 0x55555555;
+
+/**
+ * Turns the four columns from word `at` of the frame into pairs of planes, or back. Word j then has
+ * plane 2j in its even bits, and plane 2j + 1 in the odd.
+ */
+// biome-ignore format: one exchange to a line
+function transposePairs(at: number): void {
+  let w0 = frame[at], w1 = frame[at + 1], w2 = frame[at + 2], w3 = frame[at + 3], t: number;
+  t = ((w0 >>> 2) ^ w1) & 0x33333333; w1 ^= t; w0 ^= t << 2;
+  t = ((w2 >>> 2) ^ w3) & 0x33333333; w3 ^= t; w2 ^= t << 2;
+  t = ((w0 >>> 4) ^ w2) & 0x0f0f0f0f; w2 ^= t; w0 ^= t << 4;
+  t = ((w1 >>> 4) ^ w3) & 0x0f0f0f0f; w3 ^= t; w1 ^= t << 4;
+  frame[at] = w0; frame[at + 1] = w1; frame[at + 2] = w2; frame[at + 3] = w3;
+}
 
 /**
  * All that follows the first AddRoundKey. Where the terms of a sum share no bit, it stands for their
  * OR, which costs an interpreter three times as much.
  */
 // biome-ignore format: one step of a word to a line
-export function singleRounds(rounds: number): void {
+function runRounds(rounds: number): void {
+  const state = words;
   for (let round = 1; round <= rounds; round++) {
     subBytes(1);
-    let w0 = (words[PLANES] & EVEN) + ((words[PLANES + 4] & EVEN) << 1);
-    let w1 = (words[PLANES + 1] & EVEN) + ((words[PLANES + 5] & EVEN) << 1);
-    let w2 = (words[PLANES + 2] & EVEN) + ((words[PLANES + 6] & EVEN) << 1);
-    let w3 = (words[PLANES + 3] & EVEN) + ((words[PLANES + 7] & EVEN) << 1);
+    let w0 = (state[PLANES] & EVEN) + ((state[PLANES + 4] & EVEN) << 1);
+    let w1 = (state[PLANES + 1] & EVEN) + ((state[PLANES + 5] & EVEN) << 1);
+    let w2 = (state[PLANES + 2] & EVEN) + ((state[PLANES + 6] & EVEN) << 1);
+    let w3 = (state[PLANES + 3] & EVEN) + ((state[PLANES + 7] & EVEN) << 1);
 
     // ShiftRows: rows 2 and 3 move by two columns, and then rows 1 and 3 by one.
     let t: number;
@@ -51,9 +68,27 @@ export function singleRounds(rounds: number): void {
     }
 
     const key = NARROW_KEYS + 8 * round;
-    words[PLANES] = w0 ^ words[key]; words[PLANES + 4] = (w0 >> 1) ^ words[key + 4];
-    words[PLANES + 1] = w1 ^ words[key + 1]; words[PLANES + 5] = (w1 >> 1) ^ words[key + 5];
-    words[PLANES + 2] = w2 ^ words[key + 2]; words[PLANES + 6] = (w2 >> 1) ^ words[key + 6];
-    words[PLANES + 3] = w3 ^ words[key + 3]; words[PLANES + 7] = (w3 >> 1) ^ words[key + 7];
+    state[PLANES] = w0 ^ state[key]; state[PLANES + 4] = (w0 >> 1) ^ state[key + 4];
+    state[PLANES + 1] = w1 ^ state[key + 1]; state[PLANES + 5] = (w1 >> 1) ^ state[key + 5];
+    state[PLANES + 2] = w2 ^ state[key + 2]; state[PLANES + 6] = (w2 >> 1) ^ state[key + 6];
+    state[PLANES + 3] = w3 ^ state[key + 3]; state[PLANES + 7] = (w3 >> 1) ^ state[key + 7];
   }
+}
+
+/** Encrypts the block at byte `at` of the frame, a multiple of 4, in place. */
+export function encryptSingle(at: number): void {
+  const block = at >> 2;
+  swapIfBigEndian(at, at + 16);
+  transposePairs(block);
+  for (let j = 0; j < 4; j++) {
+    const pair = frame[block + j];
+    words[PLANES + 2 * j] = pair ^ words[NARROW_KEYS + 2 * j];
+    words[PLANES + 2 * j + 1] = (pair >> 1) ^ words[NARROW_KEYS + 2 * j + 1];
+  }
+  runRounds(words[ROUNDS]);
+  for (let j = 0; j < 4; j++) {
+    frame[block + j] = (words[PLANES + 2 * j] & EVEN) + ((words[PLANES + 2 * j + 1] & EVEN) << 1);
+  }
+  transposePairs(block);
+  swapIfBigEndian(at, at + 16);
 }

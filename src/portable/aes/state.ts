@@ -3,7 +3,7 @@
 // word offsets into the state.
 
 import { STATE_AT } from '../../engine/abi.js';
-import { bytes, frameWords, view } from '../memory.js';
+import { bytes, frameWords } from '../memory.js';
 
 const frame = /* @__PURE__ */ frameWords();
 
@@ -45,7 +45,8 @@ export function wipeBeyondKey(): void {
 }
 
 export function copyBlock(to: number, from: number): void {
-  for (let i = 0; i < 16; i += 4) view.setInt32(to + i, view.getInt32(from + i, true), true);
+  if ((to | from) & 3) bytes.copyWithin(to, from, from + 16);
+  else for (let i = to >> 2, j = from >> 2, end = i + 4; i < end; i++, j++) frame[i] = frame[j];
 }
 
 export function xorInto(to: number, from: number, length: number): void {

@@ -87,77 +87,78 @@ export function shiftAndAdd(turn: number, round: number): void {
  */
 // biome-ignore format: one step of a plane to a line
 export function mixWide(round: number): void {
+  const state = words;
   const key = WIDE_KEYS + 32 * round;
-  const a7 = words[PLANES + 7];
-  let b7 = words[PLANES + 15], c7 = words[PLANES + 23], d7 = words[PLANES + 31];
+  const a7 = state[PLANES + 7];
+  let b7 = state[PLANES + 15], c7 = state[PLANES + 23], d7 = state[PLANES + 31];
   b7 = (b7 >>> 8) | (b7 << 24); c7 = (c7 >>> 16) | (c7 << 16); d7 = (d7 >>> 24) | (d7 << 8);
   const ab7 = a7 ^ b7, bc7 = b7 ^ c7, cd7 = c7 ^ d7, da7 = d7 ^ a7;
 
-  const a0 = words[PLANES];
-  let b0 = words[PLANES + 8], c0 = words[PLANES + 16], d0 = words[PLANES + 24];
+  const a0 = state[PLANES];
+  let b0 = state[PLANES + 8], c0 = state[PLANES + 16], d0 = state[PLANES + 24];
   b0 = (b0 >>> 8) | (b0 << 24); c0 = (c0 >>> 16) | (c0 << 16); d0 = (d0 >>> 24) | (d0 << 8);
   const ab0 = a0 ^ b0, bc0 = b0 ^ c0, cd0 = c0 ^ d0, da0 = d0 ^ a0;
-  words[PLANES] = ab7 ^ b0 ^ cd0 ^ words[key];
-  words[PLANES + 8] = bc7 ^ a0 ^ cd0 ^ words[key + 8];
-  words[PLANES + 16] = cd7 ^ d0 ^ ab0 ^ words[key + 16];
-  words[PLANES + 24] = da7 ^ c0 ^ ab0 ^ words[key + 24];
+  state[PLANES] = ab7 ^ b0 ^ cd0 ^ state[key];
+  state[PLANES + 8] = bc7 ^ a0 ^ cd0 ^ state[key + 8];
+  state[PLANES + 16] = cd7 ^ d0 ^ ab0 ^ state[key + 16];
+  state[PLANES + 24] = da7 ^ c0 ^ ab0 ^ state[key + 24];
 
-  const a1 = words[PLANES + 1];
-  let b1 = words[PLANES + 9], c1 = words[PLANES + 17], d1 = words[PLANES + 25];
+  const a1 = state[PLANES + 1];
+  let b1 = state[PLANES + 9], c1 = state[PLANES + 17], d1 = state[PLANES + 25];
   b1 = (b1 >>> 8) | (b1 << 24); c1 = (c1 >>> 16) | (c1 << 16); d1 = (d1 >>> 24) | (d1 << 8);
   const ab1 = a1 ^ b1, bc1 = b1 ^ c1, cd1 = c1 ^ d1, da1 = d1 ^ a1;
-  words[PLANES + 1] = ab0 ^ ab7 ^ b1 ^ cd1 ^ words[key + 1];
-  words[PLANES + 9] = bc0 ^ bc7 ^ a1 ^ cd1 ^ words[key + 9];
-  words[PLANES + 17] = cd0 ^ cd7 ^ d1 ^ ab1 ^ words[key + 17];
-  words[PLANES + 25] = da0 ^ da7 ^ c1 ^ ab1 ^ words[key + 25];
+  state[PLANES + 1] = ab0 ^ ab7 ^ b1 ^ cd1 ^ state[key + 1];
+  state[PLANES + 9] = bc0 ^ bc7 ^ a1 ^ cd1 ^ state[key + 9];
+  state[PLANES + 17] = cd0 ^ cd7 ^ d1 ^ ab1 ^ state[key + 17];
+  state[PLANES + 25] = da0 ^ da7 ^ c1 ^ ab1 ^ state[key + 25];
 
-  const a2 = words[PLANES + 2];
-  let b2 = words[PLANES + 10], c2 = words[PLANES + 18], d2 = words[PLANES + 26];
+  const a2 = state[PLANES + 2];
+  let b2 = state[PLANES + 10], c2 = state[PLANES + 18], d2 = state[PLANES + 26];
   b2 = (b2 >>> 8) | (b2 << 24); c2 = (c2 >>> 16) | (c2 << 16); d2 = (d2 >>> 24) | (d2 << 8);
   const ab2 = a2 ^ b2, bc2 = b2 ^ c2, cd2 = c2 ^ d2, da2 = d2 ^ a2;
-  words[PLANES + 2] = ab1 ^ b2 ^ cd2 ^ words[key + 2];
-  words[PLANES + 10] = bc1 ^ a2 ^ cd2 ^ words[key + 10];
-  words[PLANES + 18] = cd1 ^ d2 ^ ab2 ^ words[key + 18];
-  words[PLANES + 26] = da1 ^ c2 ^ ab2 ^ words[key + 26];
+  state[PLANES + 2] = ab1 ^ b2 ^ cd2 ^ state[key + 2];
+  state[PLANES + 10] = bc1 ^ a2 ^ cd2 ^ state[key + 10];
+  state[PLANES + 18] = cd1 ^ d2 ^ ab2 ^ state[key + 18];
+  state[PLANES + 26] = da1 ^ c2 ^ ab2 ^ state[key + 26];
 
-  const a3 = words[PLANES + 3];
-  let b3 = words[PLANES + 11], c3 = words[PLANES + 19], d3 = words[PLANES + 27];
+  const a3 = state[PLANES + 3];
+  let b3 = state[PLANES + 11], c3 = state[PLANES + 19], d3 = state[PLANES + 27];
   b3 = (b3 >>> 8) | (b3 << 24); c3 = (c3 >>> 16) | (c3 << 16); d3 = (d3 >>> 24) | (d3 << 8);
   const ab3 = a3 ^ b3, bc3 = b3 ^ c3, cd3 = c3 ^ d3, da3 = d3 ^ a3;
-  words[PLANES + 3] = ab2 ^ ab7 ^ b3 ^ cd3 ^ words[key + 3];
-  words[PLANES + 11] = bc2 ^ bc7 ^ a3 ^ cd3 ^ words[key + 11];
-  words[PLANES + 19] = cd2 ^ cd7 ^ d3 ^ ab3 ^ words[key + 19];
-  words[PLANES + 27] = da2 ^ da7 ^ c3 ^ ab3 ^ words[key + 27];
+  state[PLANES + 3] = ab2 ^ ab7 ^ b3 ^ cd3 ^ state[key + 3];
+  state[PLANES + 11] = bc2 ^ bc7 ^ a3 ^ cd3 ^ state[key + 11];
+  state[PLANES + 19] = cd2 ^ cd7 ^ d3 ^ ab3 ^ state[key + 19];
+  state[PLANES + 27] = da2 ^ da7 ^ c3 ^ ab3 ^ state[key + 27];
 
-  const a4 = words[PLANES + 4];
-  let b4 = words[PLANES + 12], c4 = words[PLANES + 20], d4 = words[PLANES + 28];
+  const a4 = state[PLANES + 4];
+  let b4 = state[PLANES + 12], c4 = state[PLANES + 20], d4 = state[PLANES + 28];
   b4 = (b4 >>> 8) | (b4 << 24); c4 = (c4 >>> 16) | (c4 << 16); d4 = (d4 >>> 24) | (d4 << 8);
   const ab4 = a4 ^ b4, bc4 = b4 ^ c4, cd4 = c4 ^ d4, da4 = d4 ^ a4;
-  words[PLANES + 4] = ab3 ^ ab7 ^ b4 ^ cd4 ^ words[key + 4];
-  words[PLANES + 12] = bc3 ^ bc7 ^ a4 ^ cd4 ^ words[key + 12];
-  words[PLANES + 20] = cd3 ^ cd7 ^ d4 ^ ab4 ^ words[key + 20];
-  words[PLANES + 28] = da3 ^ da7 ^ c4 ^ ab4 ^ words[key + 28];
+  state[PLANES + 4] = ab3 ^ ab7 ^ b4 ^ cd4 ^ state[key + 4];
+  state[PLANES + 12] = bc3 ^ bc7 ^ a4 ^ cd4 ^ state[key + 12];
+  state[PLANES + 20] = cd3 ^ cd7 ^ d4 ^ ab4 ^ state[key + 20];
+  state[PLANES + 28] = da3 ^ da7 ^ c4 ^ ab4 ^ state[key + 28];
 
-  const a5 = words[PLANES + 5];
-  let b5 = words[PLANES + 13], c5 = words[PLANES + 21], d5 = words[PLANES + 29];
+  const a5 = state[PLANES + 5];
+  let b5 = state[PLANES + 13], c5 = state[PLANES + 21], d5 = state[PLANES + 29];
   b5 = (b5 >>> 8) | (b5 << 24); c5 = (c5 >>> 16) | (c5 << 16); d5 = (d5 >>> 24) | (d5 << 8);
   const ab5 = a5 ^ b5, bc5 = b5 ^ c5, cd5 = c5 ^ d5, da5 = d5 ^ a5;
-  words[PLANES + 5] = ab4 ^ b5 ^ cd5 ^ words[key + 5];
-  words[PLANES + 13] = bc4 ^ a5 ^ cd5 ^ words[key + 13];
-  words[PLANES + 21] = cd4 ^ d5 ^ ab5 ^ words[key + 21];
-  words[PLANES + 29] = da4 ^ c5 ^ ab5 ^ words[key + 29];
+  state[PLANES + 5] = ab4 ^ b5 ^ cd5 ^ state[key + 5];
+  state[PLANES + 13] = bc4 ^ a5 ^ cd5 ^ state[key + 13];
+  state[PLANES + 21] = cd4 ^ d5 ^ ab5 ^ state[key + 21];
+  state[PLANES + 29] = da4 ^ c5 ^ ab5 ^ state[key + 29];
 
-  const a6 = words[PLANES + 6];
-  let b6 = words[PLANES + 14], c6 = words[PLANES + 22], d6 = words[PLANES + 30];
+  const a6 = state[PLANES + 6];
+  let b6 = state[PLANES + 14], c6 = state[PLANES + 22], d6 = state[PLANES + 30];
   b6 = (b6 >>> 8) | (b6 << 24); c6 = (c6 >>> 16) | (c6 << 16); d6 = (d6 >>> 24) | (d6 << 8);
   const ab6 = a6 ^ b6, bc6 = b6 ^ c6, cd6 = c6 ^ d6, da6 = d6 ^ a6;
-  words[PLANES + 6] = ab5 ^ b6 ^ cd6 ^ words[key + 6];
-  words[PLANES + 14] = bc5 ^ a6 ^ cd6 ^ words[key + 14];
-  words[PLANES + 22] = cd5 ^ d6 ^ ab6 ^ words[key + 22];
-  words[PLANES + 30] = da5 ^ c6 ^ ab6 ^ words[key + 30];
+  state[PLANES + 6] = ab5 ^ b6 ^ cd6 ^ state[key + 6];
+  state[PLANES + 14] = bc5 ^ a6 ^ cd6 ^ state[key + 14];
+  state[PLANES + 22] = cd5 ^ d6 ^ ab6 ^ state[key + 22];
+  state[PLANES + 30] = da5 ^ c6 ^ ab6 ^ state[key + 30];
 
-  words[PLANES + 7] = ab6 ^ b7 ^ cd7 ^ words[key + 7];
-  words[PLANES + 15] = bc6 ^ a7 ^ cd7 ^ words[key + 15];
-  words[PLANES + 23] = cd6 ^ d7 ^ ab7 ^ words[key + 23];
-  words[PLANES + 31] = da6 ^ c7 ^ ab7 ^ words[key + 31];
+  state[PLANES + 7] = ab6 ^ b7 ^ cd7 ^ state[key + 7];
+  state[PLANES + 15] = bc6 ^ a7 ^ cd7 ^ state[key + 15];
+  state[PLANES + 23] = cd6 ^ d7 ^ ab7 ^ state[key + 23];
+  state[PLANES + 31] = da6 ^ c7 ^ ab7 ^ state[key + 31];
 }
