@@ -1,5 +1,5 @@
 // The AES cipher and its inverse (FIPS 197, sections 5.1 and 5.3) on blocks in the frame: eight at
-// a time while there are that many, and then two, or one.
+// a time while there are that many, and then two, or one. Their offsets are multiples of 4.
 
 import { mixNarrow, packNarrow, SHIFT, shiftNarrow, UNSHIFT, unpackNarrow } from './narrow.js';
 import { PLANES, rotateRight, stateWords } from './planes.js';

@@ -2,7 +2,8 @@
 //
 // Carry-less products come from integer ones, as in BearSSL: with two zero bits after each bit of
 // the operands, carries land in those holes and are masked off. Bitwise operators keep 32 bits, so
-// the operands have 16, and three levels of Karatsuba make a product of 128 bits from 27 of them.
+// the operands have 16. Then at most six terms meet at a bit, and their sum fits in the three it
+// has. Three levels of Karatsuba make a product of 128 bits from 27 of them.
 
 import { KEY_AT } from '../../engine/abi.js';
 import type { PortableCipher } from '../driver.js';
@@ -10,9 +11,7 @@ import { bytes, view } from '../memory.js';
 import { stateWords } from './planes.js';
 import {
   BATCH_AT,
-  HAS_HASH_PIECES,
   HASH_KEY,
-  HASH_PIECES_AT,
   HASH_SUM,
   KEY_BYTES,
   OPERANDS,
@@ -21,118 +20,103 @@ import {
 } from './state.js';
 
 const words = /* @__PURE__ */ stateWords();
-const pieces = /* @__PURE__ */ keyPieces();
+/** V8 treats a view as a constant only in the module that holds it. */
+const data = view;
 
-function keyPieces(): Uint32Array {
-  return new Uint32Array(bytes.buffer, HASH_PIECES_AT, 81);
-}
+/**
+ * Added to one factor, this changes only bits 31 and up of a product, which are not used. It keeps
+ * the product from an interpreter's path for small integers, which branches on a zero. Products stay
+ * below 2^48, and so are exact without `Math.imul`, which an interpreter would have to call.
+ */
+const BIAS = 0x80000000;
 
-/** Karatsuba's nine operands: low, high and their sum, for the low half, the high and their sum. */
+/** The key's nine operands: low, high and their sum, for the low half, the high and their sum. */
 function spread(w0: number, w1: number, w2: number, w3: number): void {
-  words[OPERANDS] = w0;
-  words[OPERANDS + 1] = w1;
-  words[OPERANDS + 2] = w0 ^ w1;
-  words[OPERANDS + 3] = w2;
-  words[OPERANDS + 4] = w3;
-  words[OPERANDS + 5] = w2 ^ w3;
-  words[OPERANDS + 6] = w0 ^ w2;
-  words[OPERANDS + 7] = w1 ^ w3;
-  words[OPERANDS + 8] = w0 ^ w1 ^ w2 ^ w3;
+  words[HASH_KEY] = w0;
+  words[HASH_KEY + 1] = w1;
+  words[HASH_KEY + 2] = w0 ^ w1;
+  words[HASH_KEY + 3] = w2;
+  words[HASH_KEY + 4] = w3;
+  words[HASH_KEY + 5] = w2 ^ w3;
+  words[HASH_KEY + 6] = w0 ^ w2;
+  words[HASH_KEY + 7] = w1 ^ w3;
+  words[HASH_KEY + 8] = w0 ^ w1 ^ w2 ^ w3;
 }
 
-/**
- * Cuts the low 16 bits of `half` into three pieces, each of every third bit.
- *
- * Each also gets bit 31. That changes only bit 31 and above of a product, which are not used. It
- * keeps the product from an interpreter's path for small integers, which branches on a zero.
- */
-function cut(to: number, half: number): void {
-  pieces[to] = (half & 0x9249) | 0x80000000;
-  pieces[to + 1] = (half & 0x2492) | 0x80000000;
-  pieces[to + 2] = (half & 0x4924) | 0x80000000;
-}
-
-/** Cuts the low half, the high and their sum, for each operand of the key. */
-function cutKey(): void {
-  words[HAS_HASH_PIECES] = 1;
-  spread(words[HASH_KEY], words[HASH_KEY + 1], words[HASH_KEY + 2], words[HASH_KEY + 3]);
-  for (let i = 0; i < 9; i++) {
-    const b = words[OPERANDS + i];
-    cut(9 * i, b);
-    cut(9 * i + 3, b >> 16);
-    cut(9 * i + 6, b ^ (b >> 16));
-  }
-}
-
-/**
- * The nine products of 64 bits, each from three of 16-bit halves. At most six terms meet at a bit of
- * an integer product, and their sum fits in the three bits that it has.
- *
- * The products are below 2^48, and so are exact without `Math.imul`, which an interpreter must call.
- * Storing each half before the next is begun keeps V8 from making all 27 first, and spilling them.
- */
-// biome-ignore format: laid out as three tables of products
-function multiplyOperands(): void {
-  const state = words, key = pieces;
-  for (let i = 0; i < 9; i++) {
-    const to = PRODUCTS + 2 * i, from = 9 * i;
-    const aLow = state[OPERANDS + i], aHigh = aLow >> 16, aSum = aLow ^ aHigh;
-
-    let a0 = aLow & 0x9249, a1 = aLow & 0x2492, a2 = aLow & 0x4924;
-    let b0 = key[from], b1 = key[from + 1], b2 = key[from + 2];
-    const low =
-      (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
-      (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
-      (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
-    state[to] = low;
-
-    a0 = aHigh & 0x9249; a1 = aHigh & 0x2492; a2 = aHigh & 0x4924;
-    b0 = key[from + 3]; b1 = key[from + 4]; b2 = key[from + 5];
-    const high =
-      (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
-      (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
-      (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
-    state[to + 1] = high;
-
-    a0 = aSum & 0x9249; a1 = aSum & 0x2492; a2 = aSum & 0x4924;
-    b0 = key[from + 6]; b1 = key[from + 7]; b2 = key[from + 8];
-    const ofSums =
-      (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
-      (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
-      (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
-
-    const middle = ofSums ^ low ^ high;
-    state[to] = low ^ (middle << 16);
-    state[to + 1] = high ^ (middle >>> 16);
-  }
-}
-
-/** Joins the nine products, and makes the sum their whole product times x^-128. */
+/** For each whole block, makes the sum w into (w + block) times the key times x^-128. */
 // biome-ignore format: the words of a number share a line
-function reduce(): void {
-  // By threes, into the products of 128 bits: of the low halves, of the high, and of their sums.
-  let shared = words[PRODUCTS + 1] ^ words[PRODUCTS + 2];
-  const l0 = words[PRODUCTS], l3 = words[PRODUCTS + 3];
-  const l1 = shared ^ l0 ^ words[PRODUCTS + 4], l2 = shared ^ l3 ^ words[PRODUCTS + 5];
-  shared = words[PRODUCTS + 7] ^ words[PRODUCTS + 8];
-  const h0 = words[PRODUCTS + 6], h3 = words[PRODUCTS + 9];
-  const h1 = shared ^ h0 ^ words[PRODUCTS + 10], h2 = shared ^ h3 ^ words[PRODUCTS + 11];
-  shared = words[PRODUCTS + 13] ^ words[PRODUCTS + 14];
-  const s0 = words[PRODUCTS + 12], s3 = words[PRODUCTS + 15];
-  const s1 = shared ^ s0 ^ words[PRODUCTS + 16], s2 = shared ^ s3 ^ words[PRODUCTS + 17];
+function multiplyBlocks(start: number, end: number, isGhash: boolean): void {
+  const state = words, isLittle = !isGhash, first = isGhash ? 12 : 0, stride = isGhash ? -4 : 4;
+  let w0 = state[HASH_SUM], w1 = state[HASH_SUM + 1], w2 = state[HASH_SUM + 2], w3 = state[HASH_SUM + 3];
+  for (let at = start; at < end; at += 16) {
+    w0 ^= data.getInt32(at + first, isLittle);
+    w1 ^= data.getInt32(at + first + stride, isLittle);
+    w2 ^= data.getInt32(at + first + 2 * stride, isLittle);
+    w3 ^= data.getInt32(at + first + 3 * stride, isLittle);
+    // As `spread` does for the key.
+    state[OPERANDS] = w0; state[OPERANDS + 1] = w1; state[OPERANDS + 2] = w0 ^ w1;
+    state[OPERANDS + 3] = w2; state[OPERANDS + 4] = w3; state[OPERANDS + 5] = w2 ^ w3;
+    state[OPERANDS + 6] = w0 ^ w2; state[OPERANDS + 7] = w1 ^ w3; state[OPERANDS + 8] = w0 ^ w1 ^ w2 ^ w3;
 
-  // And those into one of 256 bits.
-  const shared0 = l2 ^ h0, shared1 = l3 ^ h1;
-  const c0 = l0, c1 = l1, c2 = shared0 ^ l0 ^ s0;
-  let c3 = shared1 ^ l1 ^ s1, c4 = shared0 ^ h2 ^ s2, c5 = shared1 ^ h3 ^ s3, c6 = h2, c7 = h3;
+    // The nine products of 64 bits, each from three of 16-bit halves.
+    for (let i = 0; i < 9; i++) {
+      const to = PRODUCTS + 2 * i;
+      const aLow = state[OPERANDS + i], aHigh = aLow >> 16, aSum = aLow ^ aHigh;
+      const bLow = state[HASH_KEY + i], bHigh = bLow >> 16, bSum = bLow ^ bHigh;
 
-  // Montgomery reduction adds c (x^128 + x^127 + x^126 + x^121 + 1) to cancel each low word c. The
-  // rest of that lands three and four words higher.
-  c3 ^= (c0 << 31) ^ (c0 << 30) ^ (c0 << 25); c4 ^= c0 ^ (c0 >>> 1) ^ (c0 >>> 2) ^ (c0 >>> 7);
-  c4 ^= (c1 << 31) ^ (c1 << 30) ^ (c1 << 25); c5 ^= c1 ^ (c1 >>> 1) ^ (c1 >>> 2) ^ (c1 >>> 7);
-  c5 ^= (c2 << 31) ^ (c2 << 30) ^ (c2 << 25); c6 ^= c2 ^ (c2 >>> 1) ^ (c2 >>> 2) ^ (c2 >>> 7);
-  c6 ^= (c3 << 31) ^ (c3 << 30) ^ (c3 << 25); c7 ^= c3 ^ (c3 >>> 1) ^ (c3 >>> 2) ^ (c3 >>> 7);
-  words[HASH_SUM] = c4; words[HASH_SUM + 1] = c5; words[HASH_SUM + 2] = c6; words[HASH_SUM + 3] = c7;
+      let a0 = aLow & 0x9249, a1 = aLow & 0x2492, a2 = aLow & 0x4924;
+      let b0 = (bLow & 0x9249) + BIAS, b1 = (bLow & 0x2492) + BIAS, b2 = (bLow & 0x4924) + BIAS;
+      const low =
+        (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
+        (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
+        (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
+
+      a0 = aHigh & 0x9249; a1 = aHigh & 0x2492; a2 = aHigh & 0x4924;
+      b0 = (bHigh & 0x9249) + BIAS; b1 = (bHigh & 0x2492) + BIAS; b2 = (bHigh & 0x4924) + BIAS;
+      const high =
+        (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
+        (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
+        (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
+      // A store here keeps V8 from making all 27 integer products first, and spilling them.
+      state[to + 1] = high;
+
+      a0 = aSum & 0x9249; a1 = aSum & 0x2492; a2 = aSum & 0x4924;
+      b0 = (bSum & 0x9249) + BIAS; b1 = (bSum & 0x2492) + BIAS; b2 = (bSum & 0x4924) + BIAS;
+      const ofSums =
+        (((a0 * b0) ^ (a1 * b2) ^ (a2 * b1)) & 0x49249249) +
+        (((a0 * b1) ^ (a1 * b0) ^ (a2 * b2)) & 0x12492492) +
+        (((a0 * b2) ^ (a1 * b1) ^ (a2 * b0)) & 0x24924924);
+
+      const middle = ofSums ^ low ^ high;
+      state[to] = low ^ (middle << 16);
+      state[to + 1] = high ^ (middle >>> 16);
+    }
+
+    // By threes, into the products of 128 bits: of the low halves, the high, and their sums.
+    let shared = state[PRODUCTS + 1] ^ state[PRODUCTS + 2];
+    const l0 = state[PRODUCTS], l3 = state[PRODUCTS + 3];
+    const l1 = shared ^ l0 ^ state[PRODUCTS + 4], l2 = shared ^ l3 ^ state[PRODUCTS + 5];
+    shared = state[PRODUCTS + 7] ^ state[PRODUCTS + 8];
+    const h0 = state[PRODUCTS + 6], h3 = state[PRODUCTS + 9];
+    const h1 = shared ^ h0 ^ state[PRODUCTS + 10], h2 = shared ^ h3 ^ state[PRODUCTS + 11];
+    shared = state[PRODUCTS + 13] ^ state[PRODUCTS + 14];
+    const s0 = state[PRODUCTS + 12], s3 = state[PRODUCTS + 15];
+    const s1 = shared ^ s0 ^ state[PRODUCTS + 16], s2 = shared ^ s3 ^ state[PRODUCTS + 17];
+
+    // And those into one of 256 bits: c0 to c3, and then w0 to w3.
+    const shared0 = l2 ^ h0, shared1 = l3 ^ h1;
+    const c0 = l0, c1 = l1, c2 = shared0 ^ l0 ^ s0;
+    let c3 = shared1 ^ l1 ^ s1;
+    w0 = shared0 ^ h2 ^ s2; w1 = shared1 ^ h3 ^ s3; w2 = h2; w3 = h3;
+
+    // Montgomery reduction adds c (x^128 + x^127 + x^126 + x^121 + 1) to cancel each low word c.
+    // The rest of that lands three and four words higher.
+    c3 ^= (c0 << 31) ^ (c0 << 30) ^ (c0 << 25); w0 ^= c0 ^ (c0 >>> 1) ^ (c0 >>> 2) ^ (c0 >>> 7);
+    w0 ^= (c1 << 31) ^ (c1 << 30) ^ (c1 << 25); w1 ^= c1 ^ (c1 >>> 1) ^ (c1 >>> 2) ^ (c1 >>> 7);
+    w1 ^= (c2 << 31) ^ (c2 << 30) ^ (c2 << 25); w2 ^= c2 ^ (c2 >>> 1) ^ (c2 >>> 2) ^ (c2 >>> 7);
+    w2 ^= (c3 << 31) ^ (c3 << 30) ^ (c3 << 25); w3 ^= c3 ^ (c3 >>> 1) ^ (c3 >>> 2) ^ (c3 >>> 7);
+  }
+  state[HASH_SUM] = w0; state[HASH_SUM + 1] = w1; state[HASH_SUM + 2] = w2; state[HASH_SUM + 3] = w3;
 }
 
 /** Word `i` of the block at `at`, whose bytes GHASH takes in reverse. */
@@ -141,36 +125,27 @@ function wordOf(at: number, i: number, isGhash: boolean): number {
 }
 
 export function setHashKey(at: number, isGhash: boolean): void {
-  words[HAS_HASH_PIECES] = 0;
-  for (let i = 0; i < 4; i++) words[HASH_KEY + i] = wordOf(at, i, isGhash);
-  if (!isGhash) return;
-
+  const w0 = wordOf(at, 0, isGhash);
+  const w1 = wordOf(at, 1, isGhash);
+  const w2 = wordOf(at, 2, isGhash);
+  const w3 = wordOf(at, 3, isGhash);
+  if (!isGhash) {
+    spread(w0, w1, w2, w3);
+    return;
+  }
   // GHASH's key is also multiplied by x.
-  const top = words[HASH_KEY + 3] >> 31;
-  for (let i = HASH_KEY + 3; i > HASH_KEY; i--) words[i] = (words[i] << 1) | (words[i - 1] >>> 31);
-  words[HASH_KEY] = (words[HASH_KEY] << 1) | (top & 1);
-  words[HASH_KEY + 3] ^= top & 0xc2000000;
+  const top = (w3 << 1) ^ (w2 >>> 31) ^ ((w3 >> 31) & 0xc2000000);
+  spread((w0 << 1) | (w3 >>> 31), (w1 << 1) | (w0 >>> 31), (w2 << 1) | (w1 >>> 31), top);
 }
 
 /** Takes `length` bytes into the sum, with zeros to fill the last block. */
 export function hashBlocks(at: number, length: number, isGhash: boolean): void {
-  if (!words[HAS_HASH_PIECES]) cutKey();
-  for (const end = at + length; at < end; at += 16) {
-    let from = at;
-    if (end - at < 16) {
-      from = BATCH_AT;
-      for (let i = 0; i < 16; i++) bytes[from + i] = at + i < end ? bytes[at + i] : 0;
-    }
-    const first = isGhash ? from + 12 : from;
-    const stride = isGhash ? -4 : 4;
-    spread(
-      words[HASH_SUM] ^ view.getInt32(first, !isGhash),
-      words[HASH_SUM + 1] ^ view.getInt32(first + stride, !isGhash),
-      words[HASH_SUM + 2] ^ view.getInt32(first + 2 * stride, !isGhash),
-      words[HASH_SUM + 3] ^ view.getInt32(first + 3 * stride, !isGhash),
-    );
-    multiplyOperands();
-    reduce();
+  const rest = length & 15;
+  const restAt = at + length - rest;
+  if (at < restAt) multiplyBlocks(at, restAt, isGhash);
+  if (rest > 0) {
+    for (let i = 0; i < 16; i++) bytes[BATCH_AT + i] = i < rest ? bytes[restAt + i] : 0;
+    multiplyBlocks(BATCH_AT, BATCH_AT + 16, isGhash);
   }
 }
 

@@ -11,7 +11,7 @@ const frame = /* @__PURE__ */ frameWords();
 export const NARROW_KEYS = 0;
 export const ROUNDS = 120;
 export const HASH_KEY = 121;
-export const KEY_BYTES = 512;
+export const KEY_BYTES = 528;
 
 export const HASH_SUM = 132;
 export const PRODUCTS = 136;
@@ -30,14 +30,11 @@ export const BATCH_BYTES = 128;
 // `PLANES` takes the 32 words from 208.
 export const SPARE_PLANES = 240;
 export const HAS_WIDE_KEYS = 248;
-export const HAS_HASH_PIECES = 249;
 /** Up to 15 round keys of 32 planes. After them comes one that is never written, and so is zero. */
 export const WIDE_KEYS = 256;
 export const NO_KEY = 15;
 export const ZEROS: number = WIDE_KEYS + 32 * NO_KEY;
-/** The hash key, cut into the 81 words that its products take. */
-export const HASH_PIECES_AT: number = STATE_AT + 3072;
-export const STATE_BYTES = 3408;
+export const STATE_BYTES = 3072;
 
 /** The driver hands out an expanded key without wiping what lies after it. */
 export function wipeBeyondKey(): void {

@@ -43,7 +43,7 @@ function transposeBlocks(from: number, fromGap: number, to: number, toGap: numbe
   }
 }
 
-/** Slices the eight blocks at byte `at` of the frame, a multiple of 4, into the planes. It spoils them. */
+/** Moves the eight blocks at byte `at` of the frame, a multiple of 4, into the planes. */
 export function packWide(at: number): void {
   swapIfBigEndian(at, at + 128);
   transposeBlocks(at >> 2, IN_BLOCKS, PLANES_IN_FRAME, IN_PLANES);
@@ -58,23 +58,25 @@ export function unpackWide(at: number): void {
 
 /** AddRoundKey alone. */
 export function addWide(round: number): void {
+  const state = words;
   const key = WIDE_KEYS + 32 * round;
-  for (let i = 0; i < 32; i++) words[PLANES + i] ^= words[key + i];
+  for (let i = 0; i < 32; i++) state[PLANES + i] ^= state[key + i];
 }
 
-/** Rotates row r right by r times `turn` bits, 8 for ShiftRows or 24 to undo it, and adds a round key. */
+/** Rotates row r right by r times `turn` bits, 8 for ShiftRows or 24 to undo it, and adds a key. */
 export function shiftAndAdd(turn: number, round: number): void {
+  const state = words;
   const key = WIDE_KEYS + 32 * round;
   const back = 32 - turn;
   for (let i = 0; i < 8; i++) {
     const at = PLANES + i;
-    const b = words[at + 8];
-    const c = words[at + 16];
-    const d = words[at + 24];
-    words[at] ^= words[key + i];
-    words[at + 8] = ((b >>> turn) | (b << back)) ^ words[key + i + 8];
-    words[at + 16] = ((c >>> 16) | (c << 16)) ^ words[key + i + 16];
-    words[at + 24] = ((d >>> back) | (d << turn)) ^ words[key + i + 24];
+    const b = state[at + 8];
+    const c = state[at + 16];
+    const d = state[at + 24];
+    state[at] ^= state[key + i];
+    state[at + 8] = ((b >>> turn) | (b << back)) ^ state[key + i + 8];
+    state[at + 16] = ((c >>> 16) | (c << 16)) ^ state[key + i + 16];
+    state[at + 24] = ((d >>> back) | (d << turn)) ^ state[key + i + 24];
   }
 }
 
