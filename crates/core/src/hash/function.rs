@@ -10,9 +10,6 @@ use sha2::digest::{Digest, common::BlockSizeUser, typenum::Unsigned};
 
 pub const MAX_BLOCK_BYTES: usize = 128;
 
-/// How much is copied at a time. Longer pieces measured no faster.
-const PIECE_BYTES: usize = 512;
-
 /// A hash under way, as its crate serialises it: the chaining value, the count of blocks, and the
 /// bytes that do not fill a block yet. SHA-512's is the longest.
 pub type State = [u8; 64 + 16 + MAX_BLOCK_BYTES];
@@ -88,6 +85,7 @@ impl Hasher for sha2::Sha224 {
     const COUNT: Range<usize> = 32..40;
 
     #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
     fn feed(&mut self, cpu: Cpu, input: Input) {
         super::sha256::feed(cpu, self, input);
     }
@@ -96,6 +94,7 @@ impl Hasher for sha2::Sha256 {
     const COUNT: Range<usize> = 32..40;
 
     #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
     fn feed(&mut self, cpu: Cpu, input: Input) {
         super::sha256::feed(cpu, self, input);
     }
@@ -104,6 +103,7 @@ impl Hasher for sha2::Sha384 {
     const COUNT: Range<usize> = 64..80;
 
     #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
     fn feed(&mut self, cpu: Cpu, input: Input) {
         super::sha512::feed(cpu, self, input);
     }
@@ -112,13 +112,31 @@ impl Hasher for sha2::Sha512 {
     const COUNT: Range<usize> = 64..80;
 
     #[cfg(target_arch = "x86_64")]
+    #[inline(always)]
     fn feed(&mut self, cpu: Cpu, input: Input) {
         super::sha512::feed(cpu, self, input);
     }
 }
 
 /// The crates take slices, and none may be made over the caller's bytes. So they get a copy.
-pub fn feed<D: Hasher>(hasher: &mut D, mut input: Input) {
+#[inline(always)]
+pub fn feed<D: Hasher>(hasher: &mut D, input: Input) {
+    // In WebAssembly the short path would add 3 KB, and its hashing is too slow for it to show.
+    if cfg!(not(target_arch = "wasm32")) && input.len() < MAX_BLOCK_BYTES {
+        feed_copies::<D, MAX_BLOCK_BYTES>(hasher, input);
+    } else {
+        feed_long(hasher, input);
+    }
+}
+
+/// Out of line, so that a short message clears no long buffer. Longer pieces measured no faster.
+#[inline(never)]
+fn feed_long<D: Hasher>(hasher: &mut D, input: Input) {
+    feed_copies::<D, 512>(hasher, input);
+}
+
+#[inline(always)]
+fn feed_copies<D: Hasher, const PIECE_BYTES: usize>(hasher: &mut D, mut input: Input) {
     let mut piece = [0; PIECE_BYTES];
     while let Some(whole) = input.take(PIECE_BYTES) {
         input.prefetch(PIECE_BYTES);
@@ -142,7 +160,7 @@ pub fn feed_batches<D: Hasher, H: bytemuck::Pod>(
     use bytemuck::{bytes_of, pod_read_unaligned};
     // In the state, the byte after the count says how many bytes wait for a block.
     let waiting = usize::from(hasher.serialize()[D::COUNT.end]);
-    feed(hasher, input.take_up_to(waiting.wrapping_neg() % D::BlockSize::USIZE));
+    feed_long(hasher, input.take_up_to(waiting.wrapping_neg() % D::BlockSize::USIZE));
 
     let mut state: State = [0; _];
     save(hasher, &mut state);
@@ -154,7 +172,7 @@ pub fn feed_batches<D: Hasher, H: bytemuck::Pod>(
         pod_read_unaligned::<u64>(&count[..8]) + (batches.len() / D::BlockSize::USIZE) as u64;
     count[..8].copy_from_slice(bytes_of(&blocks));
     *hasher = restore(&state);
-    feed(hasher, input);
+    feed_long(hasher, input);
 }
 
 #[inline(always)]
