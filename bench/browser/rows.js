@@ -138,10 +138,10 @@ const STREAM = {
   ],
 };
 
-/** Firefox answers a repeated PBKDF2 from a cache, so each call of a side has a new salt. */
+/** Firefox answers a repeated PBKDF2 from a cache, so only the two calls to compare share salts. */
 function newSalts() {
   let calls = 0;
-  return () => new TextEncoder().encode(`salt ${calls++}`);
+  return () => (calls++ < 2 ? salt : randomBytes(16));
 }
 
 /** A row reports the time of one derivation. @param {any} hashWasm @returns {Generator<Race>} */
@@ -201,12 +201,14 @@ async function longestStall(call) {
   return longest;
 }
 
-/** @type {Record<string, () => unknown>} */
+/** Each gives the call to watch. @type {Record<string, () => () => unknown>} */
 const STALLS = {
-  'gcm encryptAsync, 256 MiB': () =>
-    gcm(key, nonceFor(12, 0)).encryptAsync(new Uint8Array(2 ** 28)),
-  'sha256 hashAsync, 16 MiB': () => hashAsync(sha256, long),
-  'argon2idAsync with 64 MiB': () => argon2idAsync(key, salt, { t: 2, m: 64 * KiB }),
+  'gcm encryptAsync, 256 MiB'() {
+    const [data, output] = [new Uint8Array(256 * MiB).fill(1), new Uint8Array(256 * MiB + 16)];
+    return () => gcm(key, nonceFor(12, 0)).encryptAsync(data, output);
+  },
+  'sha256 hashAsync, 16 MiB': () => () => hashAsync(sha256, long),
+  'argon2idAsync with 64 MiB': () => () => argon2idAsync(key, salt, { t: 2, m: 64 * KiB }),
 };
 
 /**
@@ -218,9 +220,10 @@ export async function* rows(hashWasm, isWanted) {
   yield* messageRaces(long.subarray(0, 64 * KiB), '64 KiB');
   yield STREAM;
   yield* derivationRaces(hashWasm);
-  for (const [work, call] of Object.entries(STALLS)) {
+  for (const [work, prepare] of Object.entries(STALLS)) {
     const name = `longest stall: ${work}`;
     if (!isWanted(name)) continue;
+    const call = prepare();
     const stalls = [await longestStall(call), await longestStall(call), await longestStall(call)];
     const target = work.endsWith('256 MiB') ? { floor: 20, goal: 2 } : {};
     yield { name, value: median(stalls), unit: 'ms', ...target };

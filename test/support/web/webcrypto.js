@@ -21,6 +21,8 @@ import { spied } from './spy.js';
 const { hashAsync, hmac, hmacAsync, sha1, sha224, sha256, sha384, sha512 } = hashes;
 const PIECE = 2 ** 18;
 const CHUNK = 2 ** 14;
+/** The shortest message that is handed over. */
+const LEAST = 2 ** 16;
 const random = seeded('webcrypto');
 const data = random.bytes(2 ** 21);
 const [key, nonce, block, aad] = [32, 12, 16, 21].map(random.bytes);
@@ -49,10 +51,10 @@ async function compare(make, length, refuses) {
 
 for (const [name, make] of Object.entries(CIPHERS)) {
   test(`WebCrypto does ${name}, on each side of a piece's end`, async () => {
-    for (const length of [CHUNK + 33, PIECE - 1, PIECE, PIECE + 1, 2 * PIECE + CHUNK + 17]) {
+    for (const length of [LEAST + 33, PIECE - 1, PIECE, PIECE + 1, 2 * PIECE + CHUNK + 17]) {
       assert.ok((await compare(make, length)) > length - 64, `${length} bytes were handed over`);
     }
-    assert.equal(await compare(make, 3000), 0);
+    assert.equal(await compare(make, LEAST - 100), 0);
   });
 }
 
@@ -61,7 +63,7 @@ test('WebCrypto does GCM with a key that is kept, and with long associated data'
   const { value, bytes } = await spied(() => keyed.encryptAsync(nonce, first(PIECE), { aad }));
   assertBytes(value, CIPHERS.gcm().encrypt(first(PIECE)));
   assert.equal(bytes, PIECE);
-  for (const aadLength of [CHUNK, PIECE, PIECE + 1, 2 * PIECE + CHUNK + 5]) {
+  for (const aadLength of [LEAST, PIECE, PIECE + 1, 2 * PIECE + CHUNK + 5]) {
     for (const length of [0, 7, PIECE + 7]) {
       await compare(() => aes.gcm(key, nonce, data.subarray(9, 9 + aadLength)), length);
     }
@@ -95,7 +97,7 @@ test('shared memory reaches WebCrypto as copies', async () => {
 
 test('short tags and odd nonces stay with our kernels, and AES-192 does if need be', async () => {
   const options = { tagLength: 8, allowShortTag: true };
-  for (const length of [CHUNK, PIECE + CHUNK]) {
+  for (const length of [LEAST, PIECE + CHUNK]) {
     assert.equal(await compare(() => aes.gcm(key, nonce, aad, options), length), 0);
     assert.equal(await compare(() => aes.gcm(key, block, aad), length), 0);
     await compare(() => aes.gcm(first(24), nonce, aad), length);
@@ -112,7 +114,7 @@ test('what WebCrypto refuses, at any moment, our kernels do', async () => {
 
 test('a forgery gives the error and the output of the synchronous call', async () => {
   for (const make of [CIPHERS.gcm, CIPHERS.ccm, CIPHERS.aessiv]) {
-    for (const length of [CHUNK, PIECE + CHUNK]) {
+    for (const length of [LEAST, PIECE + CHUNK]) {
       const sealed = make().encrypt(first(length));
       for (const bit of [0, 8 * length - 1, 8 * sealed.length - 1]) {
         const forged = withBitFlipped(sealed, bit);
@@ -147,7 +149,7 @@ test('no result of WebCrypto is left with plaintext or a digest in it', async ()
     await CIPHERS.gcm().decryptAsync(sealed);
     await (await openEncrypted(key, new Blob([file]))).read(0, 3 * CHUNK);
     await through(decryptStream(key), withBitFlipped(file, 800));
-    await hmacAsync(sha256, key, first(CHUNK));
+    await hmacAsync(sha256, key, first(LEAST));
   });
   assert.ok(done.length >= 10 && done.every(({ result }) => isZero(result)));
   const control = await spied(() => crypto.subtle.digest('SHA-256', key));
@@ -156,13 +158,13 @@ test('no result of WebCrypto is left with plaintext or a digest in it', async ()
 
 test('hashes and HMAC, with keys of any length and data that is reused at once', async () => {
   for (const hash of [sha1, sha224, sha256, sha384, sha512]) {
-    for (const length of [CHUNK, 2 ** 20 + 1]) {
+    for (const length of [LEAST, 2 ** 20 + 1]) {
       const { value, bytes } = await spied(() => hashAsync(hash, first(length)));
       assertBytes(value, hash(first(length)));
       assert.equal(bytes, hash === sha1 || hash === sha256 ? length : 0);
     }
     for (const keyLength of [0, 1, 64, 65, 200]) {
-      const own = [data.slice(5, 5 + keyLength), data.slice(0, CHUNK)];
+      const own = [data.slice(5, 5 + keyLength), data.slice(0, LEAST)];
       const expected = hmac(hash, ...own);
       const tag = hmacAsync(hash, ...own);
       for (const bytes of own) bytes.fill(0);
@@ -295,9 +297,9 @@ test('a damaged chunk gives the synchronous error, and nothing from it on', asyn
 });
 
 async function oneOfEach() {
-  await CIPHERS.gcm().encryptAsync(first(CHUNK));
-  await CIPHERS.ctr().encryptAsync(first(CHUNK));
-  await hashAsync(sha256, first(CHUNK));
+  await CIPHERS.gcm().encryptAsync(first(LEAST));
+  await CIPHERS.ctr().encryptAsync(first(LEAST));
+  await hashAsync(sha256, first(LEAST));
   await pbkdf2Async(sha256, key, aad, { c: 1000 });
   assert.equal((await through(encryptStream(key), first(CHUNK))).error, undefined);
 }

@@ -5,7 +5,14 @@ import { GCM } from '../../../abi.js';
 import { type ChunkBatch, type ChunkCipher, chunkNonce } from '../../../sync/chunks.js';
 import { chunksOnThisThread } from '../this-thread/chunks.js';
 import type { ChunkExecutor, ChunkRequest } from '../types.js';
-import { consume, hasWebCrypto, importKey, inItsTurn, LEAST_BYTES, outcomeOf } from './subtle.js';
+import {
+  consume,
+  hasWebCrypto,
+  importKey,
+  inItsTurn,
+  LEAST_CALL_BYTES,
+  outcomeOf,
+} from './subtle.js';
 
 const TAG_BYTES = 16;
 /** Each chunk under way has up to two copies in the browser. */
@@ -14,7 +21,7 @@ const CHUNKS_AT_ONCE = 8;
 function accepts({ cipher, input }: ChunkRequest): boolean {
   const { algorithm } = cipher.scheme;
   const isGcm = !algorithm.plan && algorithm.definition === GCM && cipher.nonce.length === 12;
-  return isGcm && input.length >= LEAST_BYTES && hasWebCrypto();
+  return isGcm && input.length >= LEAST_CALL_BYTES && hasWebCrypto();
 }
 
 function stridesOf({ cipher, isSealing }: ChunkRequest): [input: number, output: number] {

@@ -10,14 +10,23 @@ import { Gate } from '../../gate.js';
 import { performInPieces } from '../../staging.js';
 import { inTurns, type Work } from '../../turns.js';
 import type { DigestExecutor } from '../types.js';
-import { attempt, consume, HASH_NAMES, hasWebCrypto, importKey, LEAST_BYTES } from './subtle.js';
+import {
+  attempt,
+  consume,
+  HASH_NAMES,
+  hasWebCrypto,
+  importKey,
+  LEAST_MESSAGE_BYTES,
+} from './subtle.js';
 
 /** The page waits while Chromium hashes the data or Firefox copies it: 10 to 25 ms for this much. */
 const MOST_BYTES = 2 ** 24;
+const SLICE_BYTES = 16384;
 
 /** On x86, WebAssembly is as quick at SHA-384 and SHA-512 as Chromium is, and quicker than Firefox. */
 function isQuicker({ hash, data }: Digest): boolean {
-  if (data.length < LEAST_BYTES || data.length > MOST_BYTES || !HASH_NAMES[hash.id]) return false;
+  if (data.length < LEAST_MESSAGE_BYTES || data.length > MOST_BYTES || !HASH_NAMES[hash.id])
+    return false;
   return hash.id <= SHA256 || isPortable();
 }
 
@@ -38,8 +47,8 @@ async function digestByCall(request: Digest, check: () => void): Promise<boolean
 function* digesting({ hash, key, data, output }: Digest): Work<void> {
   const state = begin(hash, key);
   try {
-    for (let at = 0; at < data.length; at += LEAST_BYTES) {
-      state.update(data.subarray(at, at + LEAST_BYTES));
+    for (let at = 0; at < data.length; at += SLICE_BYTES) {
+      state.update(data.subarray(at, at + SLICE_BYTES));
       yield;
     }
     state.digestInto(output);

@@ -13,11 +13,19 @@ import { EMPTY, equal, wipe } from '../../../../base/bytes.js';
 import * as abi from '../../../abi.js';
 import { ABSORB, DECRYPT, ENCRYPT, FINISH, KEY, START, VERIFY, XOR } from '../../../abi.js';
 import { CTR, GCM, GHASH } from '../../../kernels/aes.js';
-import { type Operation, operation, type Plan } from '../../../operation.js';
+import { type Operation, operation } from '../../../operation.js';
 import { perform } from '../../../sync/perform.js';
 import type { OperationExecutor } from '../types.js';
 import { is, translateCounter } from './aes.js';
-import { type Call, inPieces, joined, PIECE_BYTES, type Translate, withPlain } from './pieces.js';
+import {
+  type Call,
+  inPieces,
+  joined,
+  PIECE_BYTES,
+  type Pieces,
+  type Translate,
+  withPlain,
+} from './pieces.js';
 
 const SEAL = ABSORB | ENCRYPT | FINISH;
 const OPEN = ABSORB | DECRYPT | VERIFY;
@@ -50,13 +58,13 @@ function addLengths(sum: Uint8Array, h: Uint8Array, aadLength: number, textLengt
   wipe(block);
 }
 
-function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): Plan {
+function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): Pieces {
   const [h, mask, sum, pieceTag] = Array.from({ length: 4 }, () => new Uint8Array(16));
-  // Both passes over a piece must see the same bytes, whatever the caller does meanwhile.
-  const room = new Uint8Array(PIECE_BYTES);
+  // For ciphertext, since both passes over it must see the same bytes whatever the caller does.
+  const rooms = [new Uint8Array(PIECE_BYTES), new Uint8Array(PIECE_BYTES)];
 
-  const counting = (counter: Uint8Array, data: Uint8Array): Operation =>
-    operation(CTR, KEY | START | XOR, key, counter, data, data);
+  const counting = (counter: Uint8Array, from: Uint8Array, to = from): Operation =>
+    operation(CTR, KEY | START | XOR, key, counter, from, to);
 
   /** A message is too short for its number to carry into the nonce. */
   function counterBlock(number: number): Uint8Array {
@@ -65,10 +73,13 @@ function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): 
     return block;
   }
 
-  /** Keeps `sum` at G * H of all the pieces so far. */
-  function* absorb(piece: Uint8Array): Generator<Operation, void, boolean> {
+  /** Keeps `sum` at G * H of all the pieces so far. `others` are done meanwhile. */
+  function* absorb(
+    piece: Uint8Array,
+    ...others: Operation[]
+  ): Generator<Operation[], void, boolean> {
     const op = operation(GCM, KEY | START | SEAL, key, nonce);
-    yield Object.assign(op, { aad: piece, tag: pieceTag, tagLength: 16 });
+    yield [...others, Object.assign(op, { aad: piece, tag: pieceTag, tagLength: 16 })];
     multiplyByPower(sum, h, Math.ceil(piece.length / 16));
     xorBytes(sum, pieceTag);
     xorBytes(sum, mask);
@@ -81,21 +92,23 @@ function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): 
     for (let at = 0; at < aad.length; at += PIECE_BYTES) {
       yield* absorb(aad.subarray(at, at + PIECE_BYTES));
     }
+    let previous = EMPTY;
     for (let at = 0; at < input.length; at += PIECE_BYTES) {
-      const piece = room.subarray(0, input.length - at);
-      piece.set(input.subarray(at, at + PIECE_BYTES));
-      if (steps & DECRYPT) yield* absorb(piece);
-      yield counting(counterBlock(2 + at / 16), piece);
-      if (steps & ENCRYPT) yield* absorb(piece);
-      output.set(piece, at);
+      const [source, target] = [input, output].map((side) => side.subarray(at, at + PIECE_BYTES));
+      const ciphertext = rooms.reverse()[0].subarray(0, source.length);
+      const [from, to] = steps & ENCRYPT ? [source, ciphertext] : [ciphertext, target];
+      if (steps & DECRYPT) ciphertext.set(source);
+      yield* absorb(previous, counting(counterBlock(2 + at / 16), from, to));
+      if (steps & ENCRYPT) target.set(ciphertext);
+      previous = ciphertext;
     }
+    yield* absorb(previous);
     addLengths(sum, h, aad.length, input.length);
     xorBytes(sum, mask);
     if (steps & FINISH) tag?.set(sum);
     return equal(sum, tag as Uint8Array);
   } finally {
     wipe(h, mask, sum, pieceTag);
-    room.fill(0);
   }
 }
 

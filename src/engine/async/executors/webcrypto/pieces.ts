@@ -2,7 +2,7 @@
 // page for as long as it took, could not be stopped, and would need two more copies of the data.
 
 import { ENCRYPT, KEY } from '../../../abi.js';
-import { dataLength, type Operation, type Plan } from '../../../operation.js';
+import { dataLength, type Operation } from '../../../operation.js';
 import { planFor } from '../../../sync/slices.js';
 import type { Watch } from '../../capture.js';
 import { Gate } from '../../gate.js';
@@ -10,7 +10,14 @@ import { performInPieces } from '../../staging.js';
 import { inTurns, outOfTurn } from '../../turns.js';
 import { performing } from '../this-thread/operation.js';
 import type { OperationExecutor } from '../types.js';
-import { attempt, consume, hasWebCrypto, importKey, LEAST_BYTES } from './subtle.js';
+import {
+  attempt,
+  consume,
+  hasWebCrypto,
+  importKey,
+  LEAST_CALL_BYTES,
+  LEAST_MESSAGE_BYTES,
+} from './subtle.js';
 
 /** Browsers reuse buffers of this size. Larger ones they get from the system, page by page. */
 export const PIECE_BYTES: number = 2 ** 18;
@@ -23,8 +30,11 @@ export interface Call {
   make(key: CryptoKey): Promise<ArrayBuffer>;
 }
 
+/** A plan that may also yield a list of operations, which can be under way together. */
+export type Pieces = Generator<Operation | Operation[], boolean, boolean>;
+
 /** How to do a kernel's operation, which has a raw key and its tag detached: if at all. */
-export type Translate = (op: Operation) => Call | Plan | undefined;
+export type Translate = (op: Operation) => Call | Pieces | undefined;
 
 /** Gives `use` these bytes in memory that WebCrypto takes: neither shared nor resizable. */
 export function withPlain<Result>(bytes: Uint8Array, use: (plain: BufferSource) => Result): Result {
@@ -69,27 +79,32 @@ async function performCall(op: Operation, call: Call, watch: Watch): Promise<boo
 }
 
 async function performPiece(op: Operation, watch: Watch, translate: Translate): Promise<boolean> {
-  const way = op.algorithm.plan ? planFor(op, PIECE_BYTES) : isWorthACall(op) && translate(op);
+  const way = op.algorithm.plan
+    ? planFor(op, PIECE_BYTES)
+    : hasKeyAnd(LEAST_CALL_BYTES, op) && translate(op);
   if (way && 'next' in way) return followPlan(way, watch, translate);
   if (way && (await performCall(op, way, watch))) return true;
   return inTurns(performing(op), watch.check);
 }
 
-async function followPlan(plan: Plan, watch: Watch, translate: Translate): Promise<boolean> {
+async function followPlan(plan: Pieces, watch: Watch, translate: Translate): Promise<boolean> {
   try {
     for (let isAuthentic = true; ; ) {
       watch.check();
       const next = outOfTurn(() => plan.next(isAuthentic));
       if (next.done) return next.value;
-      isAuthentic = await performPiece(next.value, watch, translate);
+      const underWay = [next.value].flat().map((op) => performPiece(op, watch, translate));
+      // None may write to the output once the call has failed.
+      await Promise.allSettled(underWay);
+      isAuthentic = (await Promise.all(underWay)).every(Boolean);
     }
   } finally {
     plan.return(false);
   }
 }
 
-function isWorthACall(op: Operation): boolean {
-  return (op.steps & KEY) !== 0 && dataLength(op) + op.aad.length >= LEAST_BYTES;
+function hasKeyAnd(leastBytes: number, op: Operation): boolean {
+  return (op.steps & KEY) !== 0 && dataLength(op) + op.aad.length >= leastBytes;
 }
 
 /** Firefox works on other threads, so a second call can use the time that the first one waits. */
@@ -99,7 +114,7 @@ const gate = /* @__PURE__ */ new Gate(() => 2, true);
 export function inPieces(translate: Translate): OperationExecutor {
   const run = (op: Operation, watch: Watch) => performPiece(op, watch, translate);
   return {
-    accepts: (op) => isWorthACall(op) && hasWebCrypto(),
+    accepts: (op) => hasKeyAnd(LEAST_MESSAGE_BYTES, op) && hasWebCrypto(),
     run: (op, signal) => performInPieces(op, signal, { gate, isLent: () => false, run }),
   };
 }

@@ -7,7 +7,9 @@ import { setting } from '../../../backends/environment.js';
 import { inTurns, outOfTurn } from '../../turns.js';
 
 /** On less data than this, a call of Firefox's takes longer than our kernels do. */
-export const LEAST_BYTES = 16384;
+export const LEAST_CALL_BYTES = 16384;
+/** The same for a message, which must also be copied, have its key imported, and be wiped. */
+export const LEAST_MESSAGE_BYTES = 65536;
 
 export const HASH_NAMES: Record<number, string | undefined> = {
   [abi.SHA1]: 'SHA-1',
