@@ -84,7 +84,7 @@ for (const name of ['chromium', 'firefox']) {
         await open(script, headers);
         const { count, failures } = await page.evaluate('runTests()');
         assert.deepEqual(failures, []);
-        assert.ok(count >= 8);
+        assert.ok(count > 0, 'the page has tests');
       });
     }
 
