@@ -1,4 +1,4 @@
-// A hash or an HMAC under way. Most get one string and nothing more, and that is three times
+// A hash or an HMAC under way. Most get one string and nothing more, and that is much
 // quicker in one call than in pieces. A string cannot change, so the first one waits for what follows.
 
 import { EMPTY, wipe } from '../../base/bytes.js';
