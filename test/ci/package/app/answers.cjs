@@ -31,6 +31,7 @@ const MODES = [
   ['aes', 'ctr', 24, 16],
   ['aes', 'cbc', 32, 16],
   ['aes', 'cfb', 16, 16],
+  ['aes', 'ofb', 32, 16],
   ['aes', 'xts', 64, 16],
 ];
 
@@ -65,11 +66,15 @@ exports.answers = function answers(library) {
       salsa20: salsa.salsa20(key, bytes(8, 2), data),
       poly1305: _poly1305.poly1305(data, key),
       ghash: _polyval.ghash(data, bytes(16, 1)),
+      polyval: _polyval.polyval(data, bytes(16, 1)),
+      ecb: aes.ecb(key).encrypt(data),
+      cfb8: aes.cfb8(key, bytes(16, 2)).encrypt(data.subarray(0, 200)),
       cmac: aes.cmac(data, key),
       aeskwp: aes.aeskwp(key).encrypt(data.subarray(0, 200)),
       sha1: hash.sha1(data),
       sha256: hash.sha256(data),
       sha512: hash.sha512(data),
+      blake2b: hash.blake2b(data),
       hmac: hash.hmac(hash.sha384, key, data),
     };
     for (const name in others) found[`${name}, length ${length}`] = hex(others[name]);
@@ -88,6 +93,7 @@ exports.answers = function answers(library) {
   found.hkdf = hex(kdf.hkdf(hash.sha256, key, salt, AAD, 70));
   found.pbkdf2 = hex(kdf.pbkdf2(hash.sha256, key, salt, { c: 5, dkLen: 40 }));
   found.scrypt = hex(kdf.scrypt(key, salt, { N: 16, r: 2, p: 2, dkLen: 40 }));
+  found.argon2i = hex(kdf.argon2i(key, salt, { t: 3, m: 8, p: 1, dkLen: 32 }));
   found.argon2id = hex(kdf.argon2id(key, salt, { t: 1, m: 8, p: 1, dkLen: 32 }));
   return found;
 };

@@ -12,9 +12,9 @@ const noble = (subpath) => load(`@noble/ciphers/${subpath}.js`);
 
 const finish = (cipher, data) => Buffer.concat([cipher.update(data), cipher.final()]);
 
-const xts = (key, tweak) => ({
-  encrypt: (data) => finish(crypto.createCipheriv('aes-256-xts', key, tweak), data),
-  decrypt: (data) => finish(crypto.createDecipheriv('aes-256-xts', key, tweak), data),
+const mode = (name) => (key, iv) => ({
+  encrypt: (data) => finish(crypto.createCipheriv(`aes-256-${name}`, key, iv), data),
+  decrypt: (data) => finish(crypto.createDecipheriv(`aes-256-${name}`, key, iv), data),
 });
 
 const ccm = (key, nonce, aad) => ({
@@ -39,6 +39,10 @@ const hash = (algorithm) =>
   Object.assign((data) => crypto.createHash(algorithm).update(data).digest(), { algorithm });
 const scrypt = (password, salt, { dkLen, ...cost }) =>
   crypto.scryptSync(password, salt, dkLen, cost);
+const argon2 =
+  (algorithm) =>
+  (password, salt, { t, m, dkLen }) =>
+    sodium.crypto_pwhash(dkLen, password, salt, t, m * 1024, algorithm);
 
 const chacha = await noble('chacha');
 const oracles = {
@@ -52,7 +56,7 @@ const oracles = {
     },
   },
   salsa: await noble('salsa'),
-  aes: { ...(await noble('aes')), ccm, xts },
+  aes: { ...(await noble('aes')), ccm, cfb8: mode('cfb8'), ofb: mode('ofb'), xts: mode('xts') },
   ff1: await noble('ff1'),
   _poly1305: await noble('_poly1305'),
   _polyval: await noble('_polyval'),
@@ -65,6 +69,7 @@ const oracles = {
   },
   hash: {
     ...Object.fromEntries(['sha1', 'sha256', 'sha384', 'sha512'].map((name) => [name, hash(name)])),
+    blake2b: hash('blake2b512'),
     hmac: ({ algorithm }, key, data) => crypto.createHmac(algorithm, key).update(data).digest(),
     hashAsync: (digest, data) => digest(data),
   },
@@ -74,8 +79,8 @@ const oracles = {
       crypto.pbkdf2Sync(password, salt, c, dkLen, algorithm),
     scrypt,
     scryptAsync: scrypt,
-    argon2id: (password, salt, { t, m, dkLen }) =>
-      sodium.crypto_pwhash(dkLen, password, salt, t, m * 1024, sodium.crypto_pwhash_ALG_ARGON2ID13),
+    argon2i: argon2(sodium.crypto_pwhash_ALG_ARGON2I13),
+    argon2id: argon2(sodium.crypto_pwhash_ALG_ARGON2ID13),
   },
 };
 const expected = { ...answers(oracles), ...(await asyncAnswers(oracles)) };
