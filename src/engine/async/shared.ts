@@ -18,5 +18,5 @@ export function allocateForExecutors(length: number): Uint8Array {
 
 /** Whether `bytes` lie in memory that was allocated here, on a host that has a pool. */
 export function isShared(bytes: Uint8Array): boolean {
-  return sharedBuffers.has(bytes.buffer);
+  return CAN_LOAD_ADDON && sharedBuffers.has(bytes.buffer);
 }
