@@ -18,17 +18,21 @@ export function inLaterPass(wake: () => void): boolean {
   return false;
 }
 
+/** Whether this build has the js engine alone. The build fills it in. */
+declare const IS_PURE: boolean;
+
 const idleChannels: MessageChannel[] = [];
 
 /** A message has no least delay, is not held back in a hidden tab, and no test runner fakes it. */
 function byMessage(wake: () => void): boolean {
   try {
-    const channel = idleChannels.pop() ?? new globalThis.MessageChannel();
+    const channel = (!IS_PURE && idleChannels.pop()) || new globalThis.MessageChannel();
     const { port1, port2 } = channel;
     port1.onmessage = () => {
       // In a browser a new channel costs a sixth of a turn. Elsewhere an open port would keep the
       // process alive, and Node empties one before it goes on, so each pass needs its own.
-      if ('crossOriginIsolated' in globalThis && !('unref' in port1)) idleChannels.push(channel);
+      const isBrowser = !IS_PURE && 'crossOriginIsolated' in globalThis && !('unref' in port1);
+      if (isBrowser) idleChannels.push(channel);
       else port1.close();
       wake();
     };
