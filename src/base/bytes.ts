@@ -56,7 +56,10 @@ export function wipe(...secrets: Uint8Array[]): void {
   for (const secret of secrets) for (let i = 0; i < secret.length; i++) secret[i] = 0;
 }
 
-/** As `target.set(source)`, without reading a member of `target`, which could run a caller's code. */
-export function copyInto(target: Uint8Array, source: Uint8Array): void {
-  Uint8Array.prototype.set.call(target, source);
+/**
+ * As `target.set(source, at)`, without reading a member of `target`. That could run a caller's code,
+ * and in Node 20 it takes a third as long as copying a key.
+ */
+export function copyInto(target: Uint8Array, source: Uint8Array, at = 0): void {
+  Uint8Array.prototype.set.call(target, source, at);
 }

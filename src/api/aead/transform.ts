@@ -8,9 +8,6 @@ import { checkApart, checkBytes, outputFor } from '../check.js';
 import type { Bytes } from '../types.js';
 import { type AnyScheme, complete, forgery, withData } from './message.js';
 
-/** Whether this build has the js engine alone. The build fills it in. */
-declare const IS_PURE: boolean;
-
 /** All of a message but its data. */
 export interface Message extends Setup {
   readonly scheme: AnyScheme;

@@ -18,9 +18,6 @@ export function inLaterPass(wake: () => void): boolean {
   return false;
 }
 
-/** Whether this build has the js engine alone. The build fills it in. */
-declare const IS_PURE: boolean;
-
 const idleChannels: MessageChannel[] = [];
 
 /** A message has no least delay, is not held back in a hidden tab, and no test runner fakes it. */

@@ -4,9 +4,6 @@ import type { Backend, EngineName, Family } from './backend.js';
 import { setting } from './environment.js';
 import { JS_BACKEND } from './js.js';
 
-/** Whether this build has the js engine alone. The build fills it in. */
-declare const IS_PURE: boolean;
-
 /** The engine that runs `family`: the one that is forced, or else the first that loads. */
 export function backendFor(family: Family): Backend {
   if (IS_PURE) return JS_BACKEND;

@@ -4,3 +4,6 @@ declare module '#wasm/*' {
   export default load;
   export const compiled: (() => WebAssembly.Module) | undefined;
 }
+
+/** Whether this build has the js engine alone. The build fills it in. */
+declare const IS_PURE: boolean;

@@ -22,11 +22,8 @@ import {
 import type { Backend } from '../backends/backend.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { dataLength, type Operation } from '../operation.js';
-import { put, view } from './frame.js';
+import { view } from './frame.js';
 import { copyState } from './states.js';
-
-/** Whether this build has the js engine alone. The build fills it in. */
-declare const IS_PURE: boolean;
 
 /** For a kernel's operation, with `windowBytes` of its data in the window. */
 export function headerFor(op: Operation, windowBytes: number): Header {
@@ -61,12 +58,12 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
   const aadAt = WINDOW_AT + length + tagLength;
   const isSealing = !tag && tagLength > 0 && (steps & FINISH) !== 0;
   try {
-    if (!(steps & KEY)) put(frame, op.key, STATE_AT);
-    if (header.keyLength) put(frame, op.key, KEY_AT);
-    if (header.nonceLength) put(frame, op.nonce, NONCE_AT);
-    if (aadLength) put(frame, op.aad, aadAt);
-    if (tag && !(steps & FINISH)) put(frame, tag, tagAt);
-    if (!byAddress) put(frame, input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
+    if (!(steps & KEY)) copyInto(frame, op.key, STATE_AT);
+    if (header.keyLength) copyInto(frame, op.key, KEY_AT);
+    if (header.nonceLength) copyInto(frame, op.nonce, NONCE_AT);
+    if (aadLength) copyInto(frame, op.aad, aadAt);
+    if (tag && !(steps & FINISH)) copyInto(frame, tag, tagAt);
+    if (!byAddress) copyInto(frame, input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
 
     const stateLength =
       CAN_LOAD_ADDON && byAddress

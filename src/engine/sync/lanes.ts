@@ -2,6 +2,7 @@
 // `crates/core/src/many/table.rs` describes the window: the results, a table, and then the bytes to
 // which its entries point.
 
+import { copyInto } from '../../base/bytes.js';
 import {
   DECRYPT,
   ENCRYPT,
@@ -16,7 +17,7 @@ import {
 import type { Backend } from '../backends/backend.js';
 import { backendFor } from '../backends/select.js';
 import { SEALED_MESSAGES } from '../kernels/many.js';
-import { clearWindow, put } from './frame.js';
+import { clearWindow } from './frame.js';
 import { KEY_BYTES, NONCE_BYTES, OVERHEAD } from './sealed.js';
 
 /** Checked arguments. Every length has been read, so no code of a caller's runs from here on. */
@@ -131,7 +132,7 @@ function crossWith(
     tagFirst: false,
   };
   try {
-    put(frame, messages.key, KEY_AT);
+    copyInto(frame, messages.key, KEY_AT);
     writeRequest(frame.subarray(WINDOW_AT + resultBytes), messages, batch, nonces);
     const isAuthentic = backend.run(header, SEALED_MESSAGES.portable) >= 0;
     if (isAuthentic) {
@@ -156,7 +157,7 @@ function writeRequest(
   const noncesAt = members.length * ENTRY_BYTES;
   let at = noncesAt;
   if (nonces) {
-    put(request, nonces, noncesAt);
+    copyInto(request, nonces, noncesAt);
     at += (end - start) * NONCE_BYTES;
   }
   let aad: Uint8Array | undefined;
@@ -169,10 +170,10 @@ function writeRequest(
       aad = aads[i];
       aadAt = at;
       aadLength = aadLengths[i];
-      put(request, aad, aadAt);
+      copyInto(request, aad, aadAt);
       at += aadLength;
     }
-    put(request, inputs[i], at);
+    copyInto(request, inputs[i], at);
     const length = nonces ? lengths[i] : lengths[i] - OVERHEAD;
     const entry = member * ENTRY_BYTES;
     table.setUint32(entry, nonces ? noncesAt + (i - start) * NONCE_BYTES : at, true);

@@ -3,6 +3,7 @@
 //
 // As in `cross.ts`, every length has been read beforehand, and the arrays go only to built-ins.
 
+import { copyInto } from '../../base/bytes.js';
 import type { Header } from '../../base/header.js';
 import {
   ABSORB,
@@ -18,7 +19,7 @@ import {
 } from '../abi.js';
 import type { Backend } from '../backends/backend.js';
 import { CHACHA_POLY1305 } from '../kernels/chacha.js';
-import { clearWindow, put, view } from './frame.js';
+import { clearWindow, view } from './frame.js';
 
 export const KEY_BYTES = 32;
 export const NONCE_BYTES = 24;
@@ -67,12 +68,12 @@ export function sealShort(
   const { length, aadLength } = message;
   if (!runWithNonce) return false;
   try {
-    put(frame, message.key, KEY_AT);
-    put(frame, message.input, WINDOW_AT);
-    if (aadLength) put(frame, message.aad, WINDOW_AT + length + TAG_BYTES);
+    copyInto(frame, message.key, KEY_AT);
+    copyInto(frame, message.input, WINDOW_AT);
+    if (aadLength) copyInto(frame, message.aad, WINDOW_AT + length + TAG_BYTES);
     if (runWithNonce(headerFor(ENCRYPT | FINISH, message))) {
-      put(output, view(backend, NONCE_AT, NONCE_BYTES), start);
-      put(output, view(backend, WINDOW_AT, length + TAG_BYTES), start + NONCE_BYTES);
+      copyInto(output, view(backend, NONCE_AT, NONCE_BYTES), start);
+      copyInto(output, view(backend, WINDOW_AT, length + TAG_BYTES), start + NONCE_BYTES);
       return true;
     }
   } catch (error) {
@@ -94,11 +95,11 @@ export function openShort(
   const dataAt = WINDOW_AT + start + NONCE_BYTES;
   const end = dataAt + length + TAG_BYTES;
   try {
-    put(frame, message.key, KEY_AT);
-    put(frame, message.input, WINDOW_AT);
+    copyInto(frame, message.key, KEY_AT);
+    copyInto(frame, message.input, WINDOW_AT);
     frame.copyWithin(NONCE_AT, dataAt - NONCE_BYTES, dataAt);
     frame.copyWithin(WINDOW_AT, dataAt, end);
-    if (aadLength) put(frame, message.aad, WINDOW_AT + length + TAG_BYTES);
+    if (aadLength) copyInto(frame, message.aad, WINDOW_AT + length + TAG_BYTES);
     // One pass, since nobody sees the window before the tag has held.
     const header = headerFor(DECRYPT | VERIFY, message);
     const isAuthentic = backend.run(header, CHACHA_POLY1305.portable) >= 0;

@@ -6,7 +6,7 @@ import type { Header } from '../../base/header.js';
 import { FINISH, KEY, KEY_AT, NONCE_AT, STATE_AT, WINDOW_AT } from '../abi.js';
 import type { Backend } from '../backends/backend.js';
 import type { Kernel } from '../kernels/kernel.js';
-import { clearWindow, put, view } from './frame.js';
+import { clearWindow, view } from './frame.js';
 
 /** What a cipher is given before its data, checked. */
 export interface Setup {
@@ -48,10 +48,10 @@ export function crossShort(
   };
   const dataAt = WINDOW_AT + (tagFirst ? tagLength : 0);
   try {
-    put(frame, key, steps & KEY ? KEY_AT : STATE_AT);
-    put(frame, nonce, NONCE_AT);
-    put(frame, input, isSealing ? dataAt : WINDOW_AT);
-    if (aadLength) put(frame, aad, WINDOW_AT + length + tagLength);
+    copyInto(frame, key, steps & KEY ? KEY_AT : STATE_AT);
+    copyInto(frame, nonce, NONCE_AT);
+    copyInto(frame, input, isSealing ? dataAt : WINDOW_AT);
+    if (aadLength) copyInto(frame, aad, WINDOW_AT + length + tagLength);
     const isAuthentic = backend.run(header, kernel.portable) >= 0;
     if (isSealing) {
       // A sealed message is no secret, so it may stay in the window.
