@@ -79,15 +79,21 @@ for (const [subpath, name, shape, keyLength, nonceLength, unit = 1] of TABLE) {
   CIPHERS.push({ name, keyLength, nonceLength, unit, isAuthenticated, create, exported });
 }
 
-const { hmac, sha256, sha512 } = await library('hash');
-for (const [name, hash] of Object.entries({ 'hmac-sha256': sha256, 'hmac-sha512': sha512 })) {
+const { blake2b, hmac, sha256, sha512 } = await library('hash');
+/** @type {[name: string, exported: any, mac: (key: Uint8Array, data: Uint8Array) => Uint8Array][]} */
+const KEYED_HASHES = [
+  ['hmac-sha256', hmac, (key, data) => hmac(sha256, key, data)],
+  ['hmac-sha512', hmac, (key, data) => hmac(sha512, key, data)],
+  ['blake2b', blake2b, (key, data) => blake2b(data, { key, dkLen: 32 })],
+];
+for (const [name, exported, mac] of KEYED_HASHES) {
   CIPHERS.push({
     name,
     keyLength: 32,
     nonceLength: 0,
     unit: 1,
     isAuthenticated: false,
-    create: (key) => ({ encrypt: (data) => hmac(hash, key, data) }),
-    exported: hmac,
+    create: (key) => ({ encrypt: (data) => mac(key, data) }),
+    exported,
   });
 }

@@ -97,6 +97,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm { name: "ctr", id: 4, options: &[0, 1, 2], ..AES },
     Algorithm { name: "cfb", id: 5, ..CFB },
     Algorithm { name: "cfb8", id: 6, ..CFB },
+    Algorithm { name: "ofb", id: 16, ..CFB },
     Algorithm { name: "xts-encrypt", id: 7, ..FORWARD },
     Algorithm { name: "xts-decrypt", id: 8, ..INVERSE },
     Algorithm { name: "unwrap", id: 9, seal: INVERSE.seal, is_sliceable: false, ..WRAP },
@@ -125,4 +126,9 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm { name: "sha512", options: &[4], tag_lengths: &[64], ..HASH },
     Algorithm { name: "hmac-sha224", options: &[1], tag_lengths: &[28], ..HMAC },
     Algorithm { name: "hmac-sha384", options: &[3], tag_lengths: &[48], ..HMAC },
+    Algorithm { name: "hmac-blake2b", options: &[5], tag_lengths: &[64], ..HMAC },
+    Algorithm {
+        name: "blake2b", id: 2, key_lengths: &[0, 1, 32, 64], nonce_lengths: &[0, 32],
+        options: &[32, 33, 64], tag_lengths: &[32], ..HASH
+    },
 ];

@@ -46,9 +46,9 @@ pub fn by_target(plan: &Plan, target: Target) {
     print(&mut Caller::new(&lose_last_byte), &ALGORITHMS[0]);
 }
 
-/// The hashes are RustCrypto's and ignore the target. Bochs 2.7 also gets `SHA1RNDS4` wrong.
+/// SHA-1 is RustCrypto's alone and ignores the target. Bochs 2.7 also gets `SHA1RNDS4` wrong.
 fn own_kernels(plan: &Plan) -> impl Iterator<Item = &'static Algorithm> {
-    plan.algorithms().filter(|algorithm| !algorithm.name.contains("sha"))
+    plan.algorithms().filter(|algorithm| algorithm.name != "sha1")
 }
 
 /// The control: an engine whose tail goes wrong when it is one byte short of a block.

@@ -172,6 +172,11 @@ export async function testWiping(engineName) {
     'cmac digest': ({ key, data }) => digest(aes.cmac.create(key), data),
     'sha512.create': ({ data }) => update(hash.sha512.create(), data),
     'hmac.create': ({ key, data }) => update(hash.hmac.create(hash.sha256, key), data),
+    'blake2b.create': ({ key, data }) => update(hash.blake2b.create({ key }), data),
+    'blake2b digest': ({ key, data }) => digest(hash.blake2b.create({ key, dkLen: 20 }), data),
+    'hmac-blake2b at an odd offset': ({ key, data }) => [
+      hash.hmac(hash.blake2b, key, data, new Uint8Array(65).subarray(1)),
+    ],
     'hmac with a long key': ({ key, data }) => [hash.hmac(hash.sha256, data, key)],
     AEGISMAC: ({ key, data }) => [aegis256x2.mac(data, key, new Uint8Array(32))],
     hkdf: ({ key, nonce }) => [kdf.hkdf(hash.sha256, key, nonce, nonce, 100)],
