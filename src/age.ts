@@ -92,13 +92,20 @@ export async function ageEncrypt(
   const { workFactor, armor, signal } = checkOptions(options, ['workFactor', 'armor', 'signal']);
   const checkedSignal = checkSignal(signal);
   const plaintext = isBytes(data) ? checkBytes(data, 'data') : bytesOf(data, 'data');
-  if (armor === true && plaintext.length > MOST_ARMORED_BYTES) {
-    const message = `armor as a string holds at most ${MOST_ARMORED_BYTES} bytes: use ageEncryptStream`;
-    throw codedError('ERR_LIMIT', message, RangeError);
+  try {
+    if (armor === true) checkArmoredLength(plaintext.length);
+    const writer = ageWriter(givenPassphrase(passphrase), workFactor, armor);
+    const file = await convertAllAsync(writer, plaintext, checkedSignal);
+    return armor ? bytesToUtf8(file) : file;
+  } finally {
+    if (plaintext !== data) plaintext.fill(0);
   }
-  const writer = ageWriter(givenPassphrase(passphrase), workFactor, armor);
-  const file = await convertAllAsync(writer, plaintext, checkedSignal);
-  return armor ? bytesToUtf8(file) : file;
+}
+
+function checkArmoredLength(length: number): void {
+  if (length <= MOST_ARMORED_BYTES) return;
+  const message = `armor as a string holds at most ${MOST_ARMORED_BYTES} bytes: use ageEncryptStream`;
+  throw codedError('ERR_LIMIT', message, RangeError);
 }
 
 /**

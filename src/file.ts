@@ -6,13 +6,15 @@ import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
 import { checkCallback, checkFlag, checkOptions, checkSignal } from './api/check.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
 import { throwIfAborted } from './base/signal.js';
-import { ageDecryption, ageEncryption, givenPassphrase } from './formats/age/file.js';
-import { cobblestoneDecryption, cobblestoneEncryption } from './formats/cobblestone.js';
+import { ageReader, ageWriter } from './formats/age/file.js';
+import { givenPassphrase } from './formats/age/passphrase.js';
+import { cobblestoneReader, cobblestoneWriter } from './formats/cobblestone.js';
 import { openInput } from './formats/files/input.js';
 import { openOutput } from './formats/files/output.js';
 import type { Output } from './formats/files/temporary.js';
 import { transfer } from './formats/files/transfer.js';
-import type { Conversion, Progress } from './formats/io.js';
+import type { Progress } from './formats/io.js';
+import type { Program } from './formats/machine.js';
 import type { StreamOptions } from './stream.js';
 
 export type { Progress };
@@ -45,11 +47,11 @@ export async function encryptFile(
   options: FileOptions & AgeEncryptOptions,
 ): Promise<void> {
   const checked = checkFileOptions(options, ['workFactor', 'armor']);
-  const convert =
+  const program =
     checked.key == null
-      ? ageEncryption(givenPassphrase(checked.passphrase), checked.workFactor, checked.armor)
-      : cobblestoneEncryption(checked.key, checked.context);
-  await convertFile(convert, from, to, checked, false);
+      ? ageWriter(givenPassphrase(checked.passphrase), checked.workFactor, checked.armor)
+      : cobblestoneWriter(checked.key, checked.context);
+  await convertFile(program, from, to, checked, false).finally(program.wipe);
 }
 
 /**
@@ -65,11 +67,11 @@ export async function decryptFile(
   options: FileOptions & AgeDecryptOptions,
 ): Promise<void> {
   const checked = checkFileOptions(options, ['maxWorkFactor', 'lenient']);
-  const convert =
+  const program =
     checked.key == null
-      ? ageDecryption(givenPassphrase(checked.passphrase), checked.maxWorkFactor, checked.lenient)
-      : cobblestoneDecryption(checked.key, checked.context);
-  await convertFile(convert, from, to, checked, true);
+      ? ageReader(givenPassphrase(checked.passphrase), checked.maxWorkFactor, checked.lenient)
+      : cobblestoneReader(checked.key, checked.context);
+  await convertFile(program, from, to, checked, true).finally(program.wipe);
 }
 
 function checkFileOptions<Options extends FileOptions>(
@@ -110,7 +112,7 @@ function warnOfChange(warning: string): void {
 }
 
 async function convertFile(
-  convert: Conversion,
+  program: Program,
   from: unknown,
   to: unknown,
   { overwrite, onProgress, signal: givenSignal }: FileOptions,
@@ -130,7 +132,7 @@ async function convertFile(
       isStoppable: !isMainThread,
     });
     const onChange = isDecrypting ? undefined : warnOfChange;
-    await transfer(convert, input, output, { onProgress, onChange, signal });
+    await transfer(program, input, output, { onProgress, onChange, signal });
   } finally {
     output?.close();
     input.close();

@@ -69,7 +69,7 @@ export async function convertFile({ command, options, input: path }: Request): P
   let output: Output | undefined;
   let bar: ProgressBar | undefined;
   try {
-    const { convert, protect } = await (options.key === undefined
+    const { program, protect } = await (options.key === undefined
       ? passphraseJob(isEncrypting, options, input)
       : keyJob(isEncrypting, options.key, options, input));
     output = await outputFor(options.output, {
@@ -90,7 +90,7 @@ export async function convertFile({ command, options, input: path }: Request): P
       bar?.finish();
       warn(warning);
     };
-    await transfer(convert, input, output, {
+    await transfer(program, input, output, {
       onProgress: bar?.update,
       onChange: isEncrypting ? onChange : undefined,
     });

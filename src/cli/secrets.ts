@@ -1,13 +1,14 @@
-// The conversion that the options ask for, with its key or passphrase.
+// The program that the options ask for, with its key or passphrase.
 
 import type { BigIntStats } from 'node:fs';
-import * as age from '../formats/age/file.js';
+import { ageReader, ageWriter, MAX_WORK_FACTOR } from '../formats/age/file.js';
 import { checkPassphrase, givenPassphrase, refusePublicKey } from '../formats/age/passphrase.js';
-import { cobblestoneDecryption, cobblestoneEncryption } from '../formats/cobblestone.js';
+import { cobblestoneReader, cobblestoneWriter } from '../formats/cobblestone.js';
 import { isSameFile, quoted } from '../formats/files/descriptor.js';
 import { type Input, openInput } from '../formats/files/input.js';
 import type { Protected } from '../formats/files/output.js';
-import { type Conversion, fill } from '../formats/io.js';
+import { fill } from '../formats/io.js';
+import type { Program } from '../formats/machine.js';
 import { type Options, UsageError } from './arguments.js';
 import { askPassphrase } from './prompt.js';
 import { parseKeyFile, parsePassphraseFile, SecretFault } from './secret-text.js';
@@ -19,7 +20,7 @@ const SECRET_FILE_LIMIT = 65536;
 const IS_LENIENT = true;
 
 export interface Job {
-  convert: Conversion;
+  program: Program;
   /** The file that the secret came from. */
   protect: Protected;
 }
@@ -59,9 +60,9 @@ export async function keyJob(
     parseKeyFile(bytes, (doubt) => isEncrypting && warn(`the key file ${quoted(path)} ${doubt}`)),
   );
   if (isGarbled(context)) warn('--context is not valid UTF-8, so others like it match too');
-  const convert = (isEncrypting ? cobblestoneEncryption : cobblestoneDecryption)(key, context);
+  const program = (isEncrypting ? cobblestoneWriter : cobblestoneReader)(key, context);
   key.fill(0);
-  return { convert, protect: { 'key file': stats } };
+  return { program, protect: { 'key file': stats } };
 }
 
 export async function passphraseJob(
@@ -87,11 +88,11 @@ export async function passphraseJob(
 
   const chosen = options['work-factor'] ?? options['max-work-factor'];
   const workFactor = chosen === undefined ? undefined : Number(chosen);
-  if (isEncrypting && workFactor && workFactor > age.MAX_WORK_FACTOR) {
-    throw new UsageError(`--work-factor is at most ${age.MAX_WORK_FACTOR}`);
+  if (isEncrypting && workFactor && workFactor > MAX_WORK_FACTOR) {
+    throw new UsageError(`--work-factor is at most ${MAX_WORK_FACTOR}`);
   }
-  const convert = isEncrypting
-    ? age.ageEncryption(passphrase, workFactor, options.armor, warn)
-    : age.ageDecryption(passphrase, workFactor, IS_LENIENT);
-  return { convert, protect };
+  const program = isEncrypting
+    ? ageWriter(passphrase, workFactor, options.armor, warn)
+    : ageReader(passphrase, workFactor, IS_LENIENT);
+  return { program, protect };
 }

@@ -2,11 +2,12 @@
 
 import { Socket } from 'node:net';
 import { isatty } from 'node:tty';
+import { EMPTY } from '../base/bytes.js';
 import { Descriptor, fileError, reworded } from '../formats/files/descriptor.js';
 import { type Input, statsOf } from '../formats/files/input.js';
 import { checkUnprotected, type Protected } from '../formats/files/output.js';
 import type { Output } from '../formats/files/temporary.js';
-import { fromPieces, type Sink } from '../formats/io.js';
+import type { Sink, Source } from '../formats/io.js';
 
 const STDIN = 'standard input';
 const STDOUT = 'standard output';
@@ -37,6 +38,19 @@ export function standardInput(): Input {
 }
 
 type Reader = Pick<Input, 'read' | 'close'>;
+
+/** The bytes of successive pieces. `next` is called once the last piece is no longer needed. */
+function fromPieces(next: () => Promise<Uint8Array | undefined>): Source {
+  let rest: Uint8Array | undefined = EMPTY;
+  return async (into) => {
+    while (rest?.length === 0) rest = await next();
+    if (!rest) return 0;
+    const part = rest.subarray(0, into.length);
+    into.set(part);
+    rest = rest.subarray(part.length);
+    return part.length;
+  };
+}
 
 function streamReader(): Reader {
   let pieces: AsyncIterator<Uint8Array> | undefined;

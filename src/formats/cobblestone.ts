@@ -14,8 +14,6 @@ import { sha512 } from '../hash.js';
 import { hkdfExpand } from '../kdf.js';
 import { looksLikeAge, POWERSHELL_ADVICE, saltedFault } from './age/marks.js';
 import { chunks } from './chunker.js';
-import { conversion } from './drivers/conversion.js';
-import type { Conversion } from './io.js';
 import type { Program } from './machine.js';
 import { type Payload, TAG_BYTES } from './payload.js';
 import { ascii, asciiText, bytesOf } from './text.js';
@@ -134,12 +132,4 @@ export function cobblestoneReader(key: unknown, context: unknown): Program {
     },
     wipe: () => keys.wipe(),
   };
-}
-
-export function cobblestoneEncryption(key: unknown, context: unknown): Conversion {
-  return conversion(cobblestoneWriter(key, context));
-}
-
-export function cobblestoneDecryption(key: unknown, context: unknown): Conversion {
-  return conversion(cobblestoneReader(key, context));
 }

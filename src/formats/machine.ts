@@ -86,7 +86,7 @@ export interface Program {
   readonly encoder?: Encoder;
   steps(input: Reader): Steps;
   /** Wipes the keys, which the tasks need even after `steps` has returned. */
-  wipe(): void;
+  readonly wipe: () => void;
 }
 
 /** A program, and the place that it has reached. */

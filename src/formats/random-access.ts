@@ -115,7 +115,10 @@ class RangeReader {
       const first = Math.floor((offset + done) / this.#chunkLength);
       // The final chunk is a batch of its own.
       const count = Math.min(last + 1 - first, this.#final - first || 1, REQUEST_CHUNKS);
-      const plaintext = await this.#open(first, count);
+      const plaintext = await this.#open(first, count).catch((error) => {
+        result.fill(0, 0, done);
+        throw error;
+      });
       const skip = (offset + done) % this.#chunkLength;
       const wanted = plaintext.subarray(skip, skip + length - done);
       result.set(wanted, done);

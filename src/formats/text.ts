@@ -6,7 +6,6 @@ import { isBytes } from '../base/bytes.js';
 import { wrongType, wrongValue } from '../base/errors.js';
 
 export const LF = 0x0a;
-export const CR = 0x0d;
 
 /** One byte for each character. */
 export function ascii(text: string): Uint8Array {

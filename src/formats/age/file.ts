@@ -18,8 +18,6 @@ import { CHACHA_POLY1305 } from '../../engine/kernels/chacha.js';
 import { hmac, sha256 } from '../../hash.js';
 import { hkdf, scryptAsync } from '../../kdf.js';
 import { chunks } from '../chunker.js';
-import { conversion } from '../drivers/conversion.js';
-import type { Conversion } from '../io.js';
 import { type Program, Reader, type Steps } from '../machine.js';
 import { finalChunkMissing, type Payload } from '../payload.js';
 import { ascii } from '../text.js';
@@ -27,8 +25,7 @@ import { withoutArmor } from './armor/detect.js';
 import { armorWriter } from './armor/writer.js';
 import { headerEnd, macInput, readHeader, SALT_BYTES, type Stanza } from './header.js';
 import { oddSpelling, type PassphraseSource, refusePublicKey } from './passphrase.js';
-
-export { checkPassphrase, givenPassphrase, type PassphraseSource } from './passphrase.js';
+import { Secrets } from './secrets.js';
 
 /** scrypt takes 2^(work factor) KiB of memory: 256 MiB by default. */
 const DEFAULT_WORK_FACTOR = 18;
@@ -50,21 +47,8 @@ function checkWorkFactor(value: unknown): number {
   return checkInteger(value, 'workFactor', 1, MAX_WORK_FACTOR);
 }
 
-/** The secrets of one message. Any that arrives after they were wiped is wiped at once. */
-class Secrets {
-  readonly #all: Uint8Array[] = [];
-  #areWiped = false;
-
-  keep(secret: Uint8Array): Uint8Array {
-    this.#all.push(secret);
-    if (this.#areWiped) this.wipe();
-    return secret;
-  }
-
-  wipe(): void {
-    this.#areWiped = true;
-    wipe(...this.#all.splice(0));
-  }
+function checkMaxWorkFactor(value: unknown): number {
+  return Math.min(checkInteger(value, 'maxWorkFactor', 1), WORK_FACTOR_CEILING);
 }
 
 /** Asks for the passphrase, shows it to `inspect`, hashes it and wipes it. */
@@ -145,10 +129,10 @@ export function ageWriter(
   armor: unknown,
   warn: (message: string) => void = warnOnce,
 ): Program {
-  const workFactor = checkWorkFactor(chosenWorkFactor ?? DEFAULT_WORK_FACTOR);
-  const encoder = checkFlag(armor, 'armor') ? armorWriter() : undefined;
-  const secrets = new Secrets();
-  if (passphrase.held) refusePublicKey(secrets.keep(passphrase.held));
+  const secrets = new Secrets(passphrase.held);
+  const workFactor = secrets.orWipe(() => checkWorkFactor(chosenWorkFactor ?? DEFAULT_WORK_FACTOR));
+  const encoder = secrets.orWipe(() => checkFlag(armor, 'armor')) ? armorWriter() : undefined;
+  if (passphrase.held) refusePublicKey(passphrase.held);
 
   function inspect(bytes: Uint8Array): void {
     if (!passphrase.held) refusePublicKey(bytes);
@@ -170,19 +154,17 @@ export function ageWriter(
     yield { kind: 'literal', bytes: concatBytes(header, nonce) };
     yield* chunks(input, payload, true);
   }
-  return { encoder, steps, wipe: () => secrets.wipe() };
+  return { encoder, steps, wipe: secrets.wipe };
 }
 
 export function ageReader(
   passphrase: PassphraseSource,
   maxWorkFactor: unknown,
-  lenient?: unknown,
+  lenient: unknown,
 ): Program {
-  const allowed = checkInteger(maxWorkFactor ?? MAX_WORK_FACTOR, 'maxWorkFactor', 1);
-  const limit = Math.min(allowed, WORK_FACTOR_CEILING);
-  const isLenient = checkFlag(lenient, 'lenient');
-  const secrets = new Secrets();
-  if (passphrase.held) secrets.keep(passphrase.held);
+  const secrets = new Secrets(passphrase.held);
+  const limit = secrets.orWipe(() => checkMaxWorkFactor(maxWorkFactor ?? MAX_WORK_FACTOR));
+  const isLenient = secrets.orWipe(() => checkFlag(lenient, 'lenient'));
 
   function* steps(file: Reader): Steps {
     const binary = yield* withoutArmor(file, isLenient);
@@ -210,13 +192,5 @@ export function ageReader(
 
     yield* chunks(input, { ...payload, endFault: () => binary.endFault?.() }, false);
   }
-  return { steps, wipe: () => secrets.wipe() };
-}
-
-export function ageEncryption(...args: Parameters<typeof ageWriter>): Conversion {
-  return conversion(ageWriter(...args));
-}
-
-export function ageDecryption(...args: Parameters<typeof ageReader>): Conversion {
-  return conversion(ageReader(...args));
+  return { steps, wipe: secrets.wipe };
 }

@@ -1,7 +1,7 @@
 // A program between a source and a sink, as files and pipes use it.
 
 import { EMPTY } from '../../base/bytes.js';
-import { unlessAborted } from '../../base/signal.js';
+import { type Signal, unlessAborted } from '../../base/signal.js';
 import {
   allocateOwn,
   borrowLarge,
@@ -9,7 +9,7 @@ import {
   SMALL_BYTES,
   SPARE_BYTES,
 } from '../../engine/async/budget.js';
-import type { Conversion } from '../io.js';
+import type { Sink, Source } from '../io.js';
 import type { Program } from '../machine.js';
 import { Gatherer, PIPE_BYTES } from './gather.js';
 import { DEPTH, Pipeline } from './pipeline.js';
@@ -17,23 +17,27 @@ import { DEPTH, Pipeline } from './pipeline.js';
 /** After so many reads in a row that would empty a full pipe, a source is taken to be fast. */
 const FULL_READS = 4;
 
-export function conversion(program: Program): Conversion {
-  return async (source, sink, signal) => {
-    let fail: (error: unknown) => void;
-    const outlet = { keepsBytes: false, write: sink, fail: (error: unknown) => fail(error) };
-    const pipeline = new Pipeline(program, outlet, signal);
-    // A bad chunk or an abort ends the conversion even while the source is waiting for input.
-    const work = new Promise<void>((resolve, reject) => {
-      fail = reject;
-      pump(new Gatherer(source), pipeline).then(resolve, reject);
-    });
-    try {
-      await unlessAborted(work, signal);
-    } catch (error) {
-      pipeline.stop(error);
-      throw error;
-    }
-  };
+/** Encrypts or decrypts one message, and wipes its secrets afterwards. */
+export async function convertSource(
+  program: Program,
+  source: Source,
+  sink: Sink,
+  signal: Signal,
+): Promise<void> {
+  let fail: (error: unknown) => void;
+  const outlet = { keepsBytes: false, write: sink, fail: (error: unknown) => fail(error) };
+  const pipeline = new Pipeline(program, outlet, signal);
+  // A bad chunk or an abort ends the conversion even while the source is waiting for input.
+  const work = new Promise<void>((resolve, reject) => {
+    fail = reject;
+    pump(new Gatherer(source), pipeline).then(resolve, reject);
+  });
+  try {
+    await unlessAborted(work, signal);
+  } catch (error) {
+    pipeline.stop(error);
+    throw error;
+  }
 }
 
 async function pump(source: Gatherer, pipeline: Pipeline): Promise<void> {

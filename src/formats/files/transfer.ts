@@ -1,5 +1,6 @@
-import { throwIfAborted, unlessAborted } from '../../base/signal.js';
-import type { Conversion, Progress, Sink, Source } from '../io.js';
+import { convertSource } from '../drivers/conversion.js';
+import type { Progress, Sink, Source } from '../io.js';
+import type { Program } from '../machine.js';
 import { hasChanged, type Input } from './input.js';
 import type { Output } from './temporary.js';
 
@@ -12,7 +13,7 @@ export interface TransferOptions {
 
 /** Converts all of `input` and commits `output`. The caller closes both, which ends all work. */
 export async function transfer(
-  convert: Conversion,
+  program: Program,
   input: Input,
   output: Output,
   { onProgress, onChange, signal }: TransferOptions,
@@ -31,9 +32,7 @@ export async function transfer(
     if (!signal?.aborted) onProgress?.({ bytes, total });
   };
 
-  throwIfAborted(signal);
-  // The conversion itself may be waiting on a pipe.
-  await unlessAborted(convert(source, sink, signal), signal);
+  await convertSource(program, source, sink, signal);
   onProgress?.({ bytes, total });
   if (onChange && hasChanged(input, bytes)) {
     onChange(
