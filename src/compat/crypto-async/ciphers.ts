@@ -8,11 +8,12 @@ import { poly1305Scheme } from '../../api/arx/poly1305-aead.js';
 import { outputFor } from '../../api/check.js';
 import type { MessageCipher } from '../../api/types.js';
 import { type CodedError, codedError } from '../../base/errors.js';
-import { KEY, START, XOR } from '../../engine/abi.js';
+import { XOR } from '../../engine/abi.js';
 import { performAsync } from '../../engine/async/operations.js';
-import { CHACHA_POLY1305, CHACHA_STREAM } from '../../engine/kernels/chacha.js';
-import { type Operation, operation } from '../../engine/operation.js';
+import { CHACHA_POLY1305 } from '../../engine/kernels/chacha.js';
+import type { Operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
+import { GCM_TAG_LENGTHS, POLY1305_TAG_LENGTHS, startChaCha20 } from '../shared/openssl.js';
 import { refuse, type Task, type Views } from './arguments.js';
 import * as E from './constants.js';
 
@@ -52,7 +53,7 @@ function viaOperation(prepare: (views: Views) => Operation): Runner {
   };
 }
 
-function aead(scheme: AnyScheme, keySize: number, tagSizes: number[]): Cipher {
+function aead(scheme: AnyScheme, keySize: number, tagSizes: readonly number[]): Cipher {
   const runner = (isEncrypting: boolean) =>
     viaOperation(({ key, iv, aad, tag }) => {
       const steps = isEncrypting ? scheme.sealSteps : scheme.openSteps;
@@ -63,14 +64,8 @@ function aead(scheme: AnyScheme, keySize: number, tagSizes: number[]): Cipher {
   return { keySize, ivSize: 12, tagSizes, runner };
 }
 
-/** OpenSSL's counter carries into the next word, so its IV is the original ChaCha's two halves. */
 function chacha20({ key, iv }: Views): Operation {
-  const op = operation(CHACHA_STREAM, KEY | START | XOR, key, iv.subarray(8));
-  const counter = new DataView(iv.buffer, iv.byteOffset);
-  op.counterLow = counter.getUint32(0, true);
-  op.counterHigh = counter.getUint32(4, true);
-  op.option = 20;
-  return op;
+  return startChaCha20(key, iv, XOR);
 }
 
 function aesMode(
@@ -104,14 +99,14 @@ function aesMode(
 }
 
 function listCiphers(): Map<string, Cipher> {
-  const upTo16 = Array.from({ length: 16 }, (_, i) => i + 1);
+  const chachaPoly1305 = poly1305Scheme(CHACHA_POLY1305, 12, { withAAD: true });
   const ciphers = new Map<string, Cipher>([
     ['chacha20', { keySize: 32, ivSize: 16, runner: () => viaOperation(chacha20) }],
-    ['chacha20-poly1305', aead(poly1305Scheme(CHACHA_POLY1305, 12, { withAAD: true }), 32, upTo16)],
+    ['chacha20-poly1305', aead(chachaPoly1305, 32, POLY1305_TAG_LENGTHS)],
   ]);
   for (const keySize of [16, 24, 32]) {
     const bits = 8 * keySize;
-    const gcm = aead(gcmScheme(), keySize, [4, 8, 12, 13, 14, 15, 16]);
+    const gcm = aead(gcmScheme(), keySize, GCM_TAG_LENGTHS);
     ciphers.set(`aes-${bits}-gcm`, gcm).set(`id-aes${bits}-gcm`, gcm);
     ciphers.set(`aes-${bits}-ctr`, aesMode(ctr, { keySize, ivSize: 16 }));
     const chained = aesMode(cbc, { keySize, ivSize: 16, isPadded: true });

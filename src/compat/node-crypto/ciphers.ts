@@ -4,6 +4,7 @@ import { cbc, cfb, cfb8, ctr, ecb, gcm, ofb } from '../../aes.js';
 import { checkOnePass } from '../../api/incremental/begin.js';
 import type { AeadParts, ModeParts } from '../../api/incremental/parts.js';
 import { chacha20poly1305 } from '../../chacha.js';
+import { GCM_TAG_LENGTHS, POLY1305_TAG_LENGTHS } from '../shared/openssl.js';
 import { nodeError } from './errors.js';
 import { AeadMessage } from './messages/aead.js';
 import { CcmMessage } from './messages/ccm.js';
@@ -32,13 +33,14 @@ function aesMode(factory: unknown): Mode {
   return { ivLength: parts.hasNonce ? 16 : 0, begin: (beginning) => begin(parts, beginning) };
 }
 
-function aead(factory: unknown, tagLengths: number[], inferredLengths: number[]): Mode {
+function aead(
+  factory: unknown,
+  tagLengths: readonly number[],
+  inferredLengths: readonly number[],
+): Mode {
   const parts = checkOnePass(factory) as AeadParts;
   return { ivLength: 12, tagLengths, begin: (it) => new AeadMessage(parts, inferredLengths, it) };
 }
-
-/** SP 800-38D, section 5.2.1.2. */
-const GCM_TAG_LENGTHS = [4, 8, 12, 13, 14, 15, 16];
 
 function listCiphers(): Map<string, CipherKind> {
   const ciphers = new Map<string, CipherKind>();
@@ -72,8 +74,7 @@ function listCiphers(): Map<string, CipherKind> {
     if (bits !== 192) add(2 * length, { ivLength: 16, begin: xtsMessage }, `aes-${bits}-xts`);
   }
   add(32, { ivLength: 16, begin: chacha20Message }, 'chacha20');
-  const oneTo16 = Array.from({ length: 16 }, (_, i) => i + 1);
-  add(32, aead(chacha20poly1305, oneTo16, [16]), 'chacha20-poly1305');
+  add(32, aead(chacha20poly1305, POLY1305_TAG_LENGTHS, [16]), 'chacha20-poly1305');
   return ciphers;
 }
 

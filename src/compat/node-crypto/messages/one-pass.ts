@@ -4,12 +4,11 @@ import { beginBlockMode, beginStreamMode } from '../../../api/incremental/begin.
 import { Bytewise } from '../../../api/incremental/bytewise.js';
 import { KeptKernel } from '../../../api/incremental/kept.js';
 import type { ModeParts } from '../../../api/incremental/parts.js';
-import { BLOCK_BYTES, copyOf } from '../../../base/block.js';
+import { BLOCK_BYTES } from '../../../base/block.js';
 import { wipe } from '../../../base/bytes.js';
-import { KEEP, KEY, START, XOR } from '../../../engine/abi.js';
-import { CHACHA_STREAM } from '../../../engine/kernels/chacha.js';
-import { operation } from '../../../engine/operation.js';
+import { KEEP, XOR } from '../../../engine/abi.js';
 import { perform } from '../../../engine/sync/perform.js';
+import { startChaCha20 } from '../../shared/openssl.js';
 import { hasCode, providerError } from '../errors.js';
 import { allocate } from '../results.js';
 import type { Beginning, Message } from './types.js';
@@ -32,14 +31,8 @@ export function streamModeMessage(parts: ModeParts, beginning: Beginning): Messa
   return bytewiseMessage(beginStreamMode(parts, beginning), beginning);
 }
 
-/** OpenSSL's counter carries into the next word, so its IV is the original ChaCha's two halves. */
 export function chacha20Message(beginning: Beginning): Message {
-  const { key, nonce } = beginning;
-  const start = operation(CHACHA_STREAM, KEY | START | KEEP, key, copyOf(nonce, 8, 8));
-  const counter = new DataView(nonce.buffer, nonce.byteOffset);
-  start.counterLow = counter.getUint32(0, true);
-  start.counterHigh = counter.getUint32(4, true);
-  start.option = 20;
+  const start = startChaCha20(beginning.key, beginning.nonce, KEEP);
   return bytewiseMessage(new Bytewise(new KeptKernel(perform, start, XOR), 64), beginning);
 }
 
