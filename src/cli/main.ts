@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 // The `fleetcipher` command: its signals, messages and exit status.
 
+import { printable } from '../formats/files/descriptor.js';
 import { discardUnfinished } from '../formats/files/temporary.js';
 import { parseCommandLine, type Request, UsageError } from './arguments.js';
 import { convertFile, info, keygen, print, version } from './commands.js';
@@ -55,7 +56,8 @@ async function main(): Promise<void> {
     const error = thrown as NodeJS.ErrnoException & { signal?: NodeJS.Signals };
     if (error.signal) return dieOf(error.signal);
     if (thrown instanceof ReaderGone) return;
-    if (error instanceof UsageError) report(`${error.message}\nTry "fleetcipher --help".`);
+    if (error instanceof UsageError)
+      report(`${printable(error.message)}\nTry "fleetcipher --help".`);
     else report(error.message + (request ? hint(error, request) : ''));
     process.exitCode = error instanceof UsageError ? USAGE : FAILED;
   }

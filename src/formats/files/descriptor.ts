@@ -16,9 +16,13 @@ export function reworded(error: unknown, action: string, name: string): unknown 
   return Object.assign(fileError(code, action, name, reason), { cause: error });
 }
 
-/** A path for a message, with any control characters escaped. */
+/** A user's text for a message, with the control characters escaped that a terminal would obey. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}/gu, (control) => encodeURIComponent(control));
+}
+
 export function quoted(path: string): string {
-  return `"${path.replace(/\p{Cc}/gu, (control) => encodeURIComponent(control))}"`;
+  return `"${printable(path)}"`;
 }
 
 /** Whether two names lead to one file. Some file systems give every file the number 0. */

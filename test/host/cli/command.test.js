@@ -64,6 +64,8 @@ test('mistakes in the command line have status 2, and write nothing', async (t) 
   const cases = [
     ['', /no command/],
     ['constructor', /unknown command/],
+    ['\x1b[2J', /unknown command "%1B\[2J"/],
+    ['decrypt --\x1b[2J', /unknown option '--%1B\[2J'/],
     ['encrypt -o out plain', /needs -k/],
     ['encrypt -k key -p plain', /only one of -k and -p/],
     ['encrypt -k key -k other plain', /-k is given twice/],
