@@ -3,7 +3,7 @@
 
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle, bundleStandalone, HOSTS, writeAddon } from './build/bundle.js';
 import { writeNotices } from './build/notices.js';
@@ -40,7 +40,7 @@ await bundleStandalone(join(contents, standalone), modules);
 buildTypes(dist);
 writeNotices(dist, { hasRust: true });
 
-for (const path of ['LICENSE', 'README.md', 'docs'].filter((it) => existsSync(join(root, it)))) {
+for (const path of ['LICENSE', 'README.md', 'docs']) {
   cpSync(join(root, path), join(contents, path), { recursive: true });
 }
 // What is left has nothing that an install could run.

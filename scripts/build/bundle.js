@@ -1,7 +1,7 @@
 // Bundles the source once for each kind of host. The conditions in package.json's `exports` choose
 // among the results. A bundle loads several times faster than its source files would one by one.
 
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { manifest, root } from './paths.js';
@@ -33,7 +33,6 @@ const UNPOOLED_UTF8 = {
 /** @returns {string[]} the public subpaths: each file directly in `src` or `src/compat` */
 export function entryPoints() {
   return ['', 'compat/']
-    .filter((folder) => existsSync(join(source, folder)))
     .flatMap((folder) => readdirSync(join(source, folder)).map((file) => folder + file))
     .filter((file) => file.endsWith('.ts'))
     .map((file) => file.slice(0, -'.ts'.length));
