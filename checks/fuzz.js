@@ -8,8 +8,8 @@
 
 import { execFileSync, spawnSync } from 'node:child_process';
 import { randomInt } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { basename, delimiter, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { root, tools } from '../scripts/build/paths.js';
 import { run } from '../scripts/support/run.js';
@@ -19,7 +19,9 @@ import { buildFolder, checksFolder } from './support/runner.js';
 /** The libFuzzer targets, with the runs that `--short` gives each. @type {Record<string, number>} */
 const RUST_TARGETS = { compare: 4000, frames: 40000, requests: 400, tables: 1000 };
 /** These are also tests, and as such get their short run. */
-const PROPERTIES = ['addon', 'application', 'derivations', 'foreign', 'parsers'];
+const PROPERTIES = readdirSync(join(root, 'test/host/fuzz'))
+  .filter((file) => file.endsWith('.test.js'))
+  .map((file) => basename(file, '.test.js'));
 
 const { values: options } = parseArgs({
   options: {
