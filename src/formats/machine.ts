@@ -18,7 +18,12 @@ export interface Derivation {
   run(signal: Signal): Promise<void>;
 }
 
-export type Task = Literal | Batch | Derivation;
+/** Comes before a step that takes time although it may give no task, such as reading armor. */
+export interface Pause {
+  readonly kind: 'pause';
+}
+
+export type Task = Literal | Batch | Derivation | Pause;
 
 /** Part of a machine. It yields `undefined` to wait for input. */
 export type Steps<Result = void> = Generator<Task | undefined, Result, void>;

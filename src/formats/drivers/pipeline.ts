@@ -106,10 +106,11 @@ export class Pipeline {
     try {
       check();
       const tasks = this.#machine.feed(piece);
-      // Reading a long piece of armor takes longer than opening its chunks.
-      const isLong = length > SMALL_BYTES && !room;
       for (;;) {
-        const task = (isLong ? await inOneTurn(() => tasks.next(), check) : tasks.next()).value;
+        let task = tasks.next().value;
+        while (task && task.kind === 'pause') {
+          task = (await inOneTurn(() => tasks.next(), check)).value;
+        }
         if (!task) return;
         if (task.kind === 'derivation') await task.run(this.#signal);
         else if (task.kind === 'literal') await this.#queue(() => this.#emit(task.bytes));

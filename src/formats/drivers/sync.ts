@@ -18,7 +18,7 @@ export interface Converter {
   destroy(): void;
 }
 
-/** The program must have neither a password hash nor an encoder. `name` is for an error. */
+/** The program must have no password hash, pause or encoder. `name` is for an error. */
 export function converter(program: Program, name: string): Converter {
   const machine = new Machine(program);
   /** What every later call throws. After a bad chunk, `final` must not succeed. */

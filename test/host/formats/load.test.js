@@ -5,11 +5,12 @@ import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { ageDecryptStream, ageEncryptStream } from 'fleetcipher/age';
+import { ageDecryptStream, ageEncrypt, ageEncryptStream } from 'fleetcipher/age';
 import { decryptStream, encryptStream } from 'fleetcipher/stream';
 import { load } from '../../oracles/index.js';
+import { passesDuring } from '../../support/async/passes.js';
 import { assertBytes, range, seeded } from '../../support/bytes.js';
-import { through } from '../../support/streams.js';
+import { split, through } from '../../support/streams.js';
 
 const MiB = 2 ** 20;
 const random = seeded('load');
@@ -52,6 +53,24 @@ for (const [name, count, pieces] of [
       await Promise.all([writer.close(), reading]);
     }
     assert.ok(left > (count * pieces) / 2, `${left} pieces were left`);
+  });
+}
+
+for (const [name, length] of [
+  ['one write', Number.POSITIVE_INFINITY],
+  ['short writes', MiB / 64],
+]) {
+  test(`white space within lenient armor, in ${name}, lets the event loop pass`, async (t) => {
+    const armor = await ageEncrypt('secret', key, { workFactor: 1, armor: true });
+    // The gap lies within the header, so no other work comes before it.
+    const text = Buffer.from(armor.slice(0, 80) + ' '.repeat(4 * MiB) + armor.slice(80));
+    // Each slice of work seems to take a whole turn, so that the machine's speed has no say.
+    let now = 0;
+    t.mock.method(Date, 'now', () => (now += 2));
+    const stream = ageDecryptStream('secret', { lenient: true });
+    const pieces = split(text, () => length);
+    const passes = await passesDuring(async () => assertBytes(await through(stream, pieces), key));
+    assert.ok(passes >= 60, `${passes} passes`);
   });
 }
 

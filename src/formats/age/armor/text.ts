@@ -5,7 +5,7 @@ import { type CodedError, codedError } from '../../../base/errors.js';
 import type { Pieces, Reader, Steps } from '../../machine.js';
 import { ARMOR_END } from '../marks.js';
 
-/** The most bytes that become one string, so that memory is flat however long a piece is. */
+/** The most bytes that become one string and one step, however long a piece is. */
 const BLOCK_BYTES = 2 ** 16;
 
 /** Gives the next text, which may be empty, or `undefined` at the end. */
@@ -25,6 +25,7 @@ export function textsOf(input: Reader, encoding: string): Texts {
     const piece = yield* input.next();
     if (!piece) return decoder.decode() || undefined;
     input.unread(piece.subarray(BLOCK_BYTES));
+    yield { kind: 'pause' };
     return decoder.decode(piece.subarray(0, BLOCK_BYTES), { stream: true });
   };
 }
