@@ -1,8 +1,8 @@
-// A message of 2^31 + 1 bytes, a stream of 10 GiB and a million calls, on every engine: the right
-// bytes, in linear time and bounded memory. Each job needs up to 2.2 GiB.
+// A message of 2^31 + 1 bytes, a stream of 10 GiB, a million calls and 200 MiB of hostile input, on
+// every engine: the right bytes, in linear time and bounded memory. Each job needs up to 2.2 GiB.
 //
-//   node checks/scale.js [--engine NAME]... [--part message|stream|calls]... [--match PATTERN]
-//                        [--size FRACTION] [--jobs COUNT]
+//   node checks/scale.js [--engine NAME]... [--part message|stream|calls|parsers]...
+//                        [--match PATTERN] [--size FRACTION] [--jobs COUNT]
 //
 // `--size 0.02` tries everything at a fiftieth of the size.
 
@@ -18,11 +18,13 @@ const SIZES = /** @type {Record<string, (fraction: number) => number>} */ ({
   stream: (fraction) => Math.ceil(10 * 2 ** 30 * fraction),
   message: (fraction) => Math.ceil(2 ** 31 * fraction) + 1,
   calls: (fraction) => Math.ceil(1e6 * fraction),
+  parsers: (fraction) => Math.ceil(200 * 2 ** 20 * fraction),
 });
 const CONTROL_SIZES = /** @type {Record<string, number>} */ ({
   stream: 2 ** 27,
   message: 2 ** 26 + 1,
   calls: 50_000,
+  parsers: 200 * 2 ** 20,
 });
 
 const { values: options } = parseArgs({
@@ -50,7 +52,8 @@ async function load(part) {
  * @returns {Promise<Outcome>}
  */
 async function inProcess(engine, job) {
-  const args = ['--expose-gc', process.argv[1], '--child', JSON.stringify(job)];
+  const { flags = [] } = await load(job[0]);
+  const args = ['--expose-gc', ...flags, process.argv[1], '--child', JSON.stringify(job)];
   const env = { ...process.env, FLEETCIPHER_ENGINE: engine };
   try {
     return JSON.parse((await promisify(execFile)(process.execPath, args, { env })).stdout);

@@ -25,5 +25,6 @@ export const mib = (bytes) => `${(bytes / MIB).toFixed(1)} MiB`;
  * @typedef {object} Part
  * @property {string[]} subjects
  * @property {Record<string, string>} controls faulty subjects, and what each must fail
+ * @property {string[]} [flags] for Node
  * @property {(subject: string, size: number) => Promise<Outcome>} run
  */
