@@ -11,7 +11,7 @@ use crate::simd::{ShaNi, Token};
 use bytemuck::cast;
 
 /// For less, saving and restoring the crate's state costs more than the copy.
-const LONG_BYTES: usize = 1024;
+const LONG_BYTES: usize = 2048;
 
 /// The same cube roots as SHA-512's, to 32 bits (section 4.2.2).
 const K: [[u32; 4]; 16] = {

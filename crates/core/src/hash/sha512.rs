@@ -79,6 +79,7 @@ fn compress_batches(isa: Avx2, h: &mut [u64; 8], mut input: Input) {
         // After the last batch, its schedule is made again and not used.
         let following = input.take(BATCH_BYTES);
         batch = following.unwrap_or(batch);
+        input.prefetch(BATCH_BYTES);
         let mut t = 0;
         for lane in 0..LANES {
             let mut v = [h[0], h[1], h[2], h[3], h[4], h[5], h[6], h[7], h[1] ^ h[2]];
@@ -116,6 +117,8 @@ fn four_rounds(isa: Avx2, v: Sha512Variables, sums: &[Lanes], lane: usize) -> Sh
 /// Step 1: makes four words of `w` for each block of `batch`, and their `sums` with `K`.
 #[inline(always)]
 fn schedule(isa: Avx2, batch: Input, w: &mut Schedule, sums: &mut Schedule, start: usize) {
+    // One check here spares one for each word.
+    assert!(start <= 76);
     for i in 0..4 {
         let t = start + i;
         w[t] = if start < 16 {

@@ -60,7 +60,7 @@ fn a_kept_state_gives_what_one_call_gives_and_is_then_wiped() {
 #[test]
 fn any_bytes_can_come_back_as_a_state() {
     let frame = &mut Box::new(Frame::zeroed());
-    let data = seeded_bytes(2, 1300);
+    let data = seeded_bytes(2, 2300);
     for kind in every_kind() {
         // Ones and then zeros make the greatest count beside a well-formed empty buffer.
         let saturated =
@@ -83,7 +83,7 @@ fn unknown_numbers_are_refused() {
 #[test]
 fn batches_of_sha2_give_what_the_crate_gives() {
     let data = seeded_bytes(3, 3000);
-    for length in (1000..data.len()).step_by(67).chain([1023, 1024, 1025, 1535, 1536]) {
+    for length in (1000..data.len()).step_by(67).chain([1023, 1024, 1025, 1535, 1536, 2047, 2048]) {
         let message = &data[..length];
         let digests = [
             sha1::Sha1::digest(message).to_vec(),
@@ -106,7 +106,7 @@ fn batches_of_sha2_give_what_the_crate_gives() {
 #[test]
 fn batches_of_sha2_start_anywhere_in_a_block() {
     let frame = &mut Box::new(Frame::zeroed());
-    let data = seeded_bytes(4, 2000);
+    let data = seeded_bytes(4, 2400);
     let digests =
         [(2, &sha2::Sha256::digest(&data)[..20]), (4, &sha2::Sha512::digest(&data)[..20])];
     for (function, digest) in digests {
