@@ -10,6 +10,7 @@ status=0
 node checks/emulate.js || status=1
 node checks/constant-time.js || status=1
 node checks/trace.js || status=1
+node checks/machine.js || status=1
 wait "$fuzzing" || status=1
 
 cd checks

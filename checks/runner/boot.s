@@ -1,13 +1,13 @@
 # A BIOS for Bochs that starts the runner as Linux would: in 64-bit mode, with the vector
 # registers enabled, its arguments on the stack, and `write` and `exit` to call.
 #
-# `emulate.js` writes `image` and `arguments.s`, and defines ADDRESS and ENTRY. There is no
-# interrupt table, so any exception is a triple fault and ends the run.
+# `support/bochs.js` writes `image` and `arguments.s`, and defines ADDRESS and ENTRY. There is no
+# interrupt table, so an exception is a triple fault and ends the run.
 
     .intel_syntax noprefix
     .set ROM, 0xf0000
     .set TABLES, 0x1000
-    .set MEGABYTES, 32
+    .set MEGABYTES, 256
     .set CODE_SEGMENT, 8
 
     # The BIOS is the last 2 MiB below 4 GiB. Its last 64 KiB also appear at ROM.

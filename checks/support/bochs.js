@@ -12,7 +12,7 @@ import { checksFolder } from './runner.js';
  *
  * @param {Buffer} elf @returns {{ image: Buffer, address: number, entry: number }}
  */
-function load(elf) {
+export function load(elf) {
   const LOADABLE = 1;
   const word = (/** @type {number} */ at) => Number(elf.readBigUInt64LE(at));
   const segments = Array.from({ length: elf.readUInt16LE(56) }, (_, i) => word(32) + 56 * i)
@@ -40,7 +40,7 @@ export async function emulate(runner, model, args) {
       commands: 'continue\nquit\n',
       bochsrc: `
         cpu: model=${model}, reset_on_triple_fault=0
-        megs: 32
+        megs: 256
         romimage: file=rom
         display_library: term
         speaker: enabled=0

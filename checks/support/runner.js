@@ -12,7 +12,7 @@ export function buildRunner() {
   if (process.platform !== 'linux' || process.arch !== 'x64') {
     throw new Error('this check runs on x86-64 Linux only');
   }
-  const build = ['build', '--quiet', '--profile', 'shipped', '-p', 'fleetcipher-runner'];
+  const build = ['build', '--quiet', '--profile', 'shipped', '--bin', 'runner'];
   run('cargo', [...build, '--target-dir', buildFolder], { cwd: checksFolder });
   return join(buildFolder, 'shipped', 'runner');
 }
