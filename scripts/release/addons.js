@@ -55,8 +55,8 @@ const TOOLCHAINS = [
   },
 ];
 
-/** @param {string} triple */
-function toolchainFor(triple) {
+/** @param {string} triple @returns the environment in which Cargo builds for it */
+export function toolchainFor(triple) {
   const found = TOOLCHAINS.find((env) => !missingTarget(triple, { ...process.env, ...env }));
   if (!found) throw new Error(`a release needs ${missingTarget(triple)}`);
   return found;
@@ -74,13 +74,16 @@ async function buildFor(system, triple) {
   return readFileSync(join(toolchain.CARGO_TARGET_DIR, triple, 'release', libraryName(platform)));
 }
 
-/** @returns {Promise<[system: string, addon: Buffer][]>} */
-export function buildAddons() {
-  for (const triple of Object.values(SYSTEMS)) toolchainFor(triple);
+/**
+ * @param {Record<string, string>} [systems] some of `SYSTEMS`
+ * @returns {Promise<[system: string, addon: Buffer][]>}
+ */
+export function buildAddons(systems = SYSTEMS) {
+  for (const triple of Object.values(systems)) toolchainFor(triple);
   writeStubs();
   // Builds that share a folder take turns under Cargo's lock.
   return Promise.all(
-    Object.entries(SYSTEMS).map(async ([system, triple]) => {
+    Object.entries(systems).map(async ([system, triple]) => {
       return /** @type {[string, Buffer]} */ ([system, await buildFor(system, triple)]);
     }),
   );

@@ -5,7 +5,7 @@ use crate::{Algorithm, Choices, MAX_DATA_BYTES, Message, Target};
 use bytemuck::Zeroable;
 use fleetcipher_core::abi::abilities;
 use fleetcipher_core::frame::step::*;
-use fleetcipher_core::frame::{Frame, Header};
+use fleetcipher_core::frame::{Failure, Frame, Header};
 use fleetcipher_core::memory::Data;
 
 /// [`fleetcipher_core::run`], or something that a check has wrapped around it.
@@ -108,6 +108,14 @@ impl<'a> Caller<'a> {
             digest = mix(digest ^ u64::from(status.err().unwrap_or(0)), &self.tag);
         }
         digest
+    }
+
+    /// After `digest` with no forged tag: seals again, and has the tag refused with byte `at` wrong.
+    pub fn forge(&mut self, message: &Message, at: usize) {
+        let Algorithm { seal, open, .. } = *message.algorithm;
+        assert!(self.perform(message, seal).is_ok(), "{message} failed");
+        self.tag[at % message.tag_length] ^= 1;
+        assert!(self.perform(message, open) == Err(Failure::Forged as u32), "{message} was forged");
     }
 
     fn perform(&mut self, message: &Message, mut steps: u32) -> Result<(), u32> {

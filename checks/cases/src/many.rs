@@ -34,7 +34,9 @@ impl<'a> Batch<'a> {
     pub const NAME: &'static str = "xchacha20poly1305-lanes";
 
     pub fn draw(filler: &'a Filler, choices: &mut Choices) -> Self {
-        let (count, forged_at) = (1 + choices.below(MOST_MESSAGES), choices.below(1 << 16));
+        let count = 1 + choices.below(MOST_MESSAGES);
+        // From the filler, since where a forgery differs is as secret as the tag.
+        let forged_at = mix(choices.below(1 << 16) as u64, filler.take(choices, 8)) as usize;
         let longest = choices.pick(&[20, 64, 200, LANE_BYTES as usize]);
         let bytes = |choices: &mut Choices| {
             let length = choices.below(longest + 1);

@@ -24,6 +24,14 @@ impl Default for Filler {
 }
 
 impl Filler {
+    /// Has no extreme bytes of its own: all are what `fill` makes them.
+    pub fn with(mut fill: impl FnMut(&mut [u8])) -> Self {
+        let mut filler = Self { random: [0; _], extreme: [0; _] };
+        fill(&mut filler.random);
+        fill(&mut filler.extreme);
+        filler
+    }
+
     pub fn take(&self, choices: &mut Choices, length: usize) -> &[u8] {
         match choices.below(6) {
             0 => &self.extreme[..length],

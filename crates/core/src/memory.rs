@@ -108,6 +108,12 @@ impl<'a> Data<'a> {
         Self { input: Input { start: input, len, borrow: PhantomData }, output }
     }
 
+    /// The input and the output, as `from_raw` takes them.
+    #[inline(always)]
+    pub fn as_raw(&self) -> (*const u8, *mut u8) {
+        (self.input.start, self.output)
+    }
+
     #[inline(always)]
     pub fn len(&self) -> usize {
         self.input.len
