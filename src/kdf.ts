@@ -6,6 +6,7 @@ import { expand, extract } from './api/kdf/hkdf.js';
 import { prepareArgon2, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
 import type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 import type { Bytes } from './api/types.js';
+import { wipedAfter } from './base/bytes.js';
 import { deriveAsync } from './engine/async/derivations.js';
 import { derive } from './engine/sync/derive.js';
 
@@ -25,12 +26,7 @@ export function hkdf(
   length: number,
 ): Bytes {
   const found = checkHash(hash);
-  const prk = extract(found, ikm, salt);
-  try {
-    return expand(found, prk, info, length);
-  } finally {
-    prk.fill(0);
-  }
+  return wipedAfter(extract(found, ikm, salt), (prk) => expand(found, prk, info, length));
 }
 
 /**

@@ -6,7 +6,7 @@ import { checkBytes, checkOptions } from './api/check.js';
 import { Lifetime } from './api/lifetime.js';
 import { checkString } from './api/text/check.js';
 import type { Bytes } from './api/types.js';
-import { isBytes, wipe } from './base/bytes.js';
+import { isBytes, wipe, wipedAfter } from './base/bytes.js';
 import { codedError, wrongType } from './base/errors.js';
 import { associatedData } from './formats/keyring/context.js';
 import { readKeys } from './formats/keyring/keys.js';
@@ -118,14 +118,6 @@ function keyId(sealed: Uint8Array | string): number | undefined {
 function checkMessage(sealed: unknown): Uint8Array {
   if (!isBytes(sealed)) throw wrongType('sealed', 'Uint8Array or string', sealed);
   return checkBytes(sealed, 'sealed');
-}
-
-function wipedAfter<Result>(data: Uint8Array, use: (data: Uint8Array) => Result): Result {
-  try {
-    return use(data);
-  } finally {
-    data.fill(0);
-  }
 }
 
 /** Exact, unlike `bytesToUtf8`: nothing is replaced, and a byte-order mark stays. */

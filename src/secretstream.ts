@@ -1,11 +1,11 @@
 /** libsodium's `crypto_secretstream_xchacha20poly1305`. @module */
 
-import { checkBytes, checkOptions, checkSized } from './api/check.js';
+import { checkOptions, checkSized, plainBytes } from './api/check.js';
 import { Lifetime } from './api/lifetime.js';
 import { randomBytes } from './api/random.js';
 import { EXTRA_BYTES, HEADER_BYTES, StreamState } from './api/secretstream/state.js';
 import type { Bytes } from './api/types.js';
-import { EMPTY, viewOf } from './base/bytes.js';
+import { EMPTY } from './base/bytes.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
 
 /** `push` ends a set of chunks, `rekey` changes the key, and `final` ends the stream. */
@@ -31,12 +31,6 @@ export interface Push extends End {
 export interface Pull extends End {
   /** Opens the next chunk. After `ERR_AUTHENTICATION` it still expects the same one. */
   pull(chunk: Uint8Array, options?: { aad?: Uint8Array | null } | null): { data: Bytes; tag: Tag };
-}
-
-/** A view that has no getters of the caller's, which could use the stream while it is at work. */
-function plainBytes(value: unknown, name: string): Uint8Array {
-  const bytes = checkBytes(value, name);
-  return viewOf(bytes, 0, bytes.length);
 }
 
 function checkTag(tag: unknown): number {

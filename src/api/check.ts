@@ -20,6 +20,12 @@ function checkAttached(value: Uint8Array, name: string): void {
   }
 }
 
+/** A view that has no getters of the caller's, which could use an object while it is at work. */
+export function plainBytes(value: unknown, name: string): Uint8Array {
+  const bytes = checkBytes(value, name);
+  return viewOf(bytes, 0, bytes.length);
+}
+
 /** Bytes of one of the given lengths. */
 export function checkSized(value: unknown, name: string, lengths: readonly number[]): Uint8Array {
   const bytes = checkBytes(value, name);

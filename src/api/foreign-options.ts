@@ -1,6 +1,8 @@
 // An option under another library's name is ignored, so the call does something other than what was
 // meant. Its results may have been stored since, so it must go on giving them. It warns instead.
 
+import { warnOnce } from '../base/warning.js';
+
 /** One setting, and what others call it. */
 export interface ForeignOption {
   /** In lower case, without underscores. Any spelling that differs only in those matches. */
@@ -13,8 +15,6 @@ export interface ForeignOption {
 
 export type ForeignOptions = readonly ForeignOption[];
 
-const warned = /* @__PURE__ */ new Set<string>();
-
 /** Warns once for each function and each name. */
 export function warnOfForeignOptions(owner: string, options: object, known: ForeignOptions): void {
   const isGiven = (name: string) => (options as Record<string, unknown>)[name] != null;
@@ -26,12 +26,9 @@ export function warnOfForeignOptions(owner: string, options: object, known: Fore
     );
     if (!found || (found.ours && isGiven(found.ours)) || !isGiven(name)) continue;
     const instead = found.ours ? `"${found.ours}", ${found.advice}` : found.advice;
-    const message =
-      `fleetcipher: ${owner} ignores the option "${name}". Use ${instead}. ` +
-      'That can change the result: what was stored until now was made without the option.';
-    if (warned.has(message)) continue;
-    warned.add(message);
-    // Bare Hermes has no console.
-    globalThis.console?.warn(message);
+    warnOnce(
+      `${owner} ignores the option "${name}". Use ${instead}. ` +
+        'That can change the result: what was stored until now was made without the option.',
+    );
   }
 }

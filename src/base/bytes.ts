@@ -63,3 +63,26 @@ export function wipe(...secrets: Uint8Array[]): void {
 export function copyInto(target: Uint8Array, source: Uint8Array, at = 0): void {
   Uint8Array.prototype.set.call(target, source, at);
 }
+
+/** Gives `use` a secret, which it must be done with when it returns. */
+export function wipedAfter<Result>(
+  secret: Uint8Array,
+  use: (secret: Uint8Array) => Result,
+): Result {
+  try {
+    return use(secret);
+  } finally {
+    secret.fill(0);
+  }
+}
+
+/** A new array. It takes a list, since there may be more parts than a call can have arguments. */
+export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+  const result = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
+  let at = 0;
+  for (const part of parts) {
+    result.set(part, at);
+    at += part.length;
+  }
+  return result;
+}

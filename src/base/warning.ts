@@ -4,5 +4,6 @@ const told: Set<string> = /* @__PURE__ */ new Set();
 export function warnOnce(message: string): void {
   if (told.has(message)) return;
   told.add(message);
+  // Bare Hermes has no console.
   globalThis.console?.warn(`fleetcipher: ${message}`);
 }

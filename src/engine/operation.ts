@@ -75,6 +75,13 @@ export function operation(
   };
 }
 
+/** Sets both halves of the counter. */
+export function withCounter(op: Operation, counter: number): Operation {
+  op.counterLow = counter >>> 0;
+  op.counterHigh = Math.floor(counter / 2 ** 32);
+  return op;
+}
+
 /** The length of the data, without an attached tag. */
 export function dataLength({ input, steps, tag, tagLength }: Operation): number {
   return input.length - (steps & VERIFY && !tag ? tagLength : 0);

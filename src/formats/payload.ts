@@ -5,9 +5,9 @@
 // - age's has a flag in its nonce. It may be full, and is empty only if it is the only one.
 
 import { type CodedError, codedError } from '../base/errors.js';
-import type { ChunkCipher } from '../engine/sync/chunks.js';
+import { type ChunkCipher, TAG_BYTES } from '../engine/sync/chunks.js';
 
-export const TAG_BYTES = 16;
+export { TAG_BYTES };
 
 export interface Payload {
   readonly cipher: ChunkCipher;

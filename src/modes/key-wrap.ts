@@ -5,17 +5,11 @@ import { copyOf, partOf } from '../base/block.js';
 import { EMPTY, wipe } from '../base/bytes.js';
 import { DECRYPT, ENCRYPT } from '../engine/abi.js';
 import { AES, ECB_DECRYPT, UNWRAP_PASS, WRAP_PASS } from '../engine/kernels/aes.js';
-import type { Mode, Operation, Plan } from '../engine/operation.js';
+import { type Mode, type Operation, type Plan, withCounter } from '../engine/operation.js';
 import { applying, encrypting } from './parts.js';
 
 /** Unwrapping runs backwards, so it makes its own slices, too short for anyone to slice again. */
 const UNWRAP_SLICE_BYTES = 4096;
-
-function atStep(op: Operation, t: number): Operation {
-  op.counterLow = t >>> 0;
-  op.counterHigh = Math.floor(t / 2 ** 32);
-  return op;
-}
 
 /** One half is wrapped as a single block with A (RFC 5649, section 4.1). */
 function* singleBlock(op: Operation, a: Uint8Array): Generator<Operation, void, boolean> {
@@ -46,7 +40,10 @@ export const WRAP: Mode = {
     const a = copyOf(op.nonce, 0, 8);
     if (n === 1) yield* singleBlock(op, a);
     for (let j = 0; n > 1 && j < 6; j++) {
-      yield atStep(applying(WRAP_PASS, ENCRYPT, op, a, j ? output : input, output, a), n * j + 1);
+      yield withCounter(
+        applying(WRAP_PASS, ENCRYPT, op, a, j ? output : input, output, a),
+        n * j + 1,
+      );
     }
     op.tag?.set(a);
     return true;
@@ -69,7 +66,10 @@ function* unwrapPlan(op: Operation, accept: Parameters<typeof unwrap>[0]): Plan 
         const start = Math.max(0, end - UNWRAP_SLICE_BYTES);
         const to = partOf(output, start, end);
         const from = j < 5 ? to : partOf(input, start, end);
-        yield atStep(applying(UNWRAP_PASS, DECRYPT, op, a, from, to, a), (length * j + end) / 8);
+        yield withCounter(
+          applying(UNWRAP_PASS, DECRYPT, op, a, from, to, a),
+          (length * j + end) / 8,
+        );
       }
     }
     return accept(a, output);

@@ -1,11 +1,20 @@
 // XTS (IEEE 1619, section 5), with ciphertext stealing for a last block that is not whole.
 
 import { copyOf, partOf } from '../base/block.js';
-import { wipe } from '../base/bytes.js';
+import { equal, wipe } from '../base/bytes.js';
 import { DECRYPT, ENCRYPT } from '../engine/abi.js';
 import { AES, XTS_DECRYPT, XTS_ENCRYPT } from '../engine/kernels/aes.js';
 import type { Mode } from '../engine/operation.js';
 import { applying, encrypting, freshKey } from './parts.js';
+
+/** Such a key must not encrypt: it gives the tweaks away. */
+export function hasEqualHalves(key: Uint8Array): boolean {
+  const half = key.length / 2;
+  const halves = [copyOf(key, 0, half), copyOf(key, half, half)] as const;
+  const isEqual = equal(...halves);
+  wipe(...halves);
+  return isEqual;
+}
 
 export const XTS: Mode = {
   family: AES,

@@ -1,7 +1,7 @@
 // The unauthenticated modes of AES: from a call to its job.
 
-import { addTo, copyOf } from '../../base/block.js';
-import { equal, wipe } from '../../base/bytes.js';
+import { addTo } from '../../base/block.js';
+import { wipe } from '../../base/bytes.js';
 import { overLimit, wrongType, wrongValue } from '../../base/errors.js';
 import { DECRYPT, ENCRYPT, KEY, START, XOR } from '../../engine/abi.js';
 import { CTR } from '../../engine/kernels/aes.js';
@@ -9,7 +9,7 @@ import type { Kernel } from '../../engine/kernels/kernel.js';
 import { type Algorithm, operation } from '../../engine/operation.js';
 import { perform } from '../../engine/sync/perform.js';
 import { counting, expandForward } from '../../modes/parts.js';
-import { XTS } from '../../modes/xts.js';
+import { hasEqualHalves, XTS } from '../../modes/xts.js';
 import { checkFlag, outputFor } from '../check.js';
 import { warnOfForeignOptions } from '../foreign-options.js';
 import { type ModeParts, PARTS } from '../incremental/parts.js';
@@ -86,12 +86,8 @@ function prepareXts(call: Call): Job {
   const { key, data } = call;
   if (data.length < 16) throw wrongValue('data', 'at least 16 bytes', data.length);
   if (data.length > XTS_LIMIT) throw overLimit('data', `${XTS_LIMIT} bytes`, data.length);
-  if (call.isEncrypting) {
-    const half = key.length / 2;
-    const halves = [copyOf(key, 0, half), copyOf(key, half, half)] as const;
-    const isWeak = equal(...halves);
-    wipe(...halves);
-    if (isWeak) throw wrongValue('key', 'two different halves', 'equal ones');
+  if (call.isEncrypting && hasEqualHalves(key)) {
+    throw wrongValue('key', 'two different halves', 'equal ones');
   }
   return sameLength(XTS, call);
 }

@@ -11,7 +11,7 @@ import { checkBytes, checkSized, outputFor } from '../check.js';
 import type { Bytes, CMac, IHash2 } from '../types.js';
 
 /** The 16-byte tag of a whole message. */
-export function authenticate(algorithm: Algorithm, key: Uint8Array, message: unknown): Bytes {
+function authenticate(algorithm: Algorithm, key: Uint8Array, message: unknown): Bytes {
   const input = checkBytes(message, 'message');
   const op = operation(algorithm, KEY | START | AUTHENTICATE | FINISH, key, EMPTY, input);
   const tag = new Uint8Array(BLOCK_BYTES);

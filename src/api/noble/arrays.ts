@@ -1,6 +1,6 @@
 // Views, copies and comparisons of typed arrays.
 
-import { equal, IS_LITTLE_ENDIAN, overlaps } from '../../base/bytes.js';
+import { equal, IS_LITTLE_ENDIAN, joinBytes, overlaps } from '../../base/bytes.js';
 import { wrongValue } from '../../base/errors.js';
 import { checkBytes, checkInteger, checkSized } from '../check.js';
 import type { Bytes } from '../types.js';
@@ -37,14 +37,8 @@ export function copyBytes(bytes: Uint8Array): Bytes {
 }
 
 export function concatBytes(...arrays: Uint8Array[]): Bytes {
-  const total = arrays.reduce((sum, array) => sum + checkBytes(array, 'arrays').length, 0);
-  const result = new Uint8Array(total);
-  let at = 0;
-  for (const array of arrays) {
-    result.set(array, at);
-    at += array.length;
-  }
-  return result;
+  for (const array of arrays) checkBytes(array, 'arrays');
+  return joinBytes(arrays);
 }
 
 /** Compares in time that depends on the lengths alone. */

@@ -4,6 +4,7 @@
 import { host } from '#node-crypto-host';
 import { bytesToBase64, bytesToBase64url } from '../../api/text/base64.js';
 import { bytesToHex } from '../../api/text/hex.js';
+import { wipedAfter } from '../../base/bytes.js';
 import { readBase64, readHex } from './digits.js';
 import { nodeError } from './errors.js';
 import type { EncodingName, TextWriter } from './hosts/types.js';
@@ -56,12 +57,7 @@ export function withText<Result>(
   secrecy: Secrecy,
   use: (bytes: Uint8Array) => Result,
 ): Result {
-  const bytes = toBytes(text, encoding, secrecy);
-  try {
-    return use(bytes);
-  } finally {
-    bytes.fill(0);
-  }
+  return wipedAfter(toBytes(text, encoding, secrecy), use);
 }
 
 const SECRET_TO_TEXT: Partial<Record<EncodingName, (bytes: Uint8Array) => string>> = {

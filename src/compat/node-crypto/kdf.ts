@@ -1,6 +1,6 @@
 // PBKDF2, scrypt and HKDF. A callback form throws for a wrong argument, as its `Sync` form does.
 
-import { wipe } from '../../base/bytes.js';
+import { wipedAfter } from '../../base/bytes.js';
 import * as kdf from '../../kdf.js';
 import {
   checkInteger,
@@ -17,15 +17,6 @@ import { moveToResult } from './results.js';
 import { checkScryptCosts } from './scrypt-costs.js';
 import type { BinaryLike, Callback, CipherKey, Result, ScryptOptions } from './types.js';
 
-/** `use` gets a copy, which it must be done with when it returns. */
-function withSecret<T>(secret: Uint8Array, use: (secret: Uint8Array) => T): T {
-  try {
-    return use(secret);
-  } finally {
-    wipe(secret);
-  }
-}
-
 /** Node allows a key of no bytes, which needs no work. */
 const noKey = (): Uint8Array => new Uint8Array(0);
 
@@ -37,7 +28,7 @@ function runPbkdf2<Key>(
   [password, salt, iterations, keylen, digest]: unknown[],
 ): Key | Uint8Array {
   const name = checkString(digest, 'digest');
-  return withSecret(copyBinary(password, 'password'), (secret) => {
+  return wipedAfter(copyBinary(password, 'password'), (secret) => {
     const saltBytes = copyBinary(salt, 'salt');
     const c = checkInteger(iterations, 'iterations', 1, MAX_INT32);
     const dkLen = checkInteger(keylen, 'keylen', 0, MAX_INT32);
@@ -75,7 +66,7 @@ function runScrypt<Key>(
   derive: (...args: Parameters<typeof kdf.scrypt>) => Key,
   [password, salt, keylen, options]: unknown[],
 ): Key | Uint8Array {
-  return withSecret(copyBinary(password, 'password'), (secret) => {
+  return wipedAfter(copyBinary(password, 'password'), (secret) => {
     const saltBytes = copyBinary(salt, 'salt');
     const dkLen = checkInteger(keylen, 'keylen', 0, MAX_INT32);
     const costs = checkScryptCosts(options as Options);
@@ -136,7 +127,7 @@ export function hkdfSync(
   keylen: number,
 ): ArrayBuffer {
   checkString(digest, 'digest');
-  return withSecret(copyKey(ikm, 'ikm'), (secret) => {
+  return wipedAfter(copyKey(ikm, 'ikm'), (secret) => {
     const [saltBytes, infoBytes] = [copyBinary(salt, 'salt'), copyBinary(info, 'info')];
     checkInteger(keylen, 'keylen', 0, 2 ** 32);
     if (infoBytes.length > MOST_INFO_BYTES) {

@@ -4,7 +4,7 @@
 import { checkBytes } from '../../api/check.js';
 import { Lifetime } from '../../api/lifetime.js';
 import type { Bytes } from '../../api/types.js';
-import { isBytes } from '../../base/bytes.js';
+import { isBytes, joinBytes } from '../../base/bytes.js';
 import { type CodedError, codedError, wrongType } from '../../base/errors.js';
 import { asciiText, bytesOf } from '../../formats/text.js';
 import { type Body, checkSettings, type SaltedOptions, type Settings } from './settings.js';
@@ -79,16 +79,12 @@ class Message {
   }
 }
 
+/** Wipes the parts that it copies. */
 function joined(parts: Bytes[]): Bytes {
   const filled = parts.filter((part) => part.length > 0);
   if (filled.length === 1) return filled[0];
-  const result = new Uint8Array(filled.reduce((sum, part) => sum + part.length, 0));
-  let at = 0;
-  for (const part of filled) {
-    result.set(part, at);
-    part.fill(0);
-    at += part.length;
-  }
+  const result = joinBytes(filled);
+  for (const part of filled) part.fill(0);
   return result;
 }
 

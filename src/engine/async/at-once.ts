@@ -6,7 +6,7 @@
 
 import { backendFor } from '../backends/select.js';
 import type { ChunkCipher } from '../sync/chunks.js';
-import { inTurns, outOfTurn } from './turns.js';
+import { inOneTurn, outOfTurn } from './turns.js';
 
 /** One read of a socket, with the chunk that it completes, as a multiple of `inlineBytes`. */
 const LONGEST = 3;
@@ -41,9 +41,4 @@ export class Allowance {
     this.#bytes = 2 * PASS_BYTES;
     this.#hasAsked = false;
   }
-}
-
-/** Runs `step` as work that counts against the event loop's current turn. */
-export function inOneTurn<Result>(step: () => Result, check?: () => void): Promise<Result> {
-  return inTurns({ next: () => ({ done: true, value: step() }) }, check);
 }

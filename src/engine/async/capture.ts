@@ -9,7 +9,7 @@ import { isolatesRequests } from './host.js';
 import { isShared } from './shared.js';
 
 /** Data up to this length is copied at the call. */
-const CAPTURE_BYTES = 2 ** 20;
+export const CAPTURE_BYTES: number = 2 ** 20;
 /** Once so much waits in copies, a call that would add to them does its work at once instead. */
 const CAPTURED_LIMIT = 2 ** 26;
 

@@ -11,7 +11,7 @@ import { type Executor, type Scheduler, scheduler } from './scheduler.js';
 const SLICE_BYTES = 16384;
 
 /** On our own engines a digest is an operation like any other. */
-export const digestAsOperation: Executor<Digest, unknown> = {
+const digestAsOperation: Executor<Digest, unknown> = {
   accepts: () => true,
   run: ({ hash, key, data, output }, signal) =>
     isPortable()

@@ -110,3 +110,8 @@ export function inTurns<Result>(work: Work<Result>, check?: () => void): Promise
     });
   });
 }
+
+/** Runs `step` as work that counts against the event loop's current turn. */
+export function inOneTurn<Result>(step: () => Result, check?: () => void): Promise<Result> {
+  return inTurns({ next: () => ({ done: true, value: step() }) }, check);
+}

@@ -4,7 +4,7 @@ import { KEY } from '../abi.js';
 import { type Algorithm, dataLength, inOnePass, type Operation, operation } from '../operation.js';
 import { expandKey, follow } from './perform.js';
 
-const TAG_BYTES = 16;
+export const TAG_BYTES = 16;
 const FEW_CHUNKS = 8;
 
 /** Each chunk is followed by a 16-byte tag, and has no associated data. */

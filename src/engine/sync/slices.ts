@@ -6,7 +6,7 @@ import { detached, type Operation, type Plan } from '../operation.js';
 export const SLICE_BYTES = 65536;
 
 /** Kernels work in place or apart. For any other overlap, moves the input to the output. */
-export function unshift(op: Operation): Operation {
+function unshift(op: Operation): Operation {
   const { input, output } = op;
   if (isShifted(input, output)) {
     // An input that does not fit is a padded ciphertext, so its copy needs no wiping.

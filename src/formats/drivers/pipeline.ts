@@ -4,9 +4,10 @@
 import { EMPTY, isIntact, viewOf } from '../../base/bytes.js';
 import { bufferDetached } from '../../base/errors.js';
 import { type Signal, throwIfAborted } from '../../base/signal.js';
-import { Allowance, inOneTurn, isQuick } from '../../engine/async/at-once.js';
+import { Allowance, isQuick } from '../../engine/async/at-once.js';
 import { LARGE_BYTES, SMALL_BYTES } from '../../engine/async/budget.js';
 import { batchBytes } from '../../engine/async/chunks.js';
+import { inOneTurn } from '../../engine/async/turns.js';
 import { convert, convertApart, convertSync } from '../batch.js';
 import { type Encoder, Machine, type Program } from '../machine.js';
 import { type Batch, inputLength, outputLength, split } from '../payload.js';

@@ -1,8 +1,7 @@
 // A program on this thread, for hosts without web streams and for data that is already at hand.
 
-import { checkBytes } from '../../api/check.js';
+import { plainBytes } from '../../api/check.js';
 import type { Bytes } from '../../api/types.js';
-import { viewOf } from '../../base/bytes.js';
 import { codedError, destroyed } from '../../base/errors.js';
 import { convertSync } from '../batch.js';
 import { type Literal, Machine, type Program } from '../machine.js';
@@ -40,7 +39,7 @@ export function converter(program: Program, name: string): Converter {
   }
 
   return {
-    update: (data) => feed(plainView(data)),
+    update: (data) => feed(plainBytes(data, 'data')),
     final() {
       const bytes = feed(undefined);
       close(() => codedError('ERR_DESTROYED', 'final() was already called'));
@@ -54,15 +53,10 @@ export function converter(program: Program, name: string): Converter {
 export function convertAll(program: Program, data: unknown): Bytes {
   const machine = new Machine(program);
   try {
-    return run(machine, [plainView(data), undefined]);
+    return run(machine, [plainBytes(data, 'data'), undefined]);
   } finally {
     machine.destroy();
   }
-}
-
-function plainView(data: unknown): Uint8Array {
-  const bytes = checkBytes(data, 'data');
-  return viewOf(bytes, 0, bytes.length);
 }
 
 /** Lists the tasks first, so that the result is allocated once and written where it stays. */

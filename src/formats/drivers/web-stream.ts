@@ -4,9 +4,9 @@ import { checkBytes } from '../../api/check.js';
 import type { Bytes } from '../../api/types.js';
 import { isBytes } from '../../base/bytes.js';
 import { type CodedError, codedError } from '../../base/errors.js';
+import { isResizable } from '../../engine/async/capture.js';
 import type { Program } from '../machine.js';
 import { Pipeline } from './pipeline.js';
-import { isResizable } from './workspace.js';
 
 type Stream = TransformStream<Uint8Array, Bytes>;
 
@@ -43,7 +43,8 @@ export function webStream(program: Program, alternatives: string): Stream {
   // `size` is the only code of ours that runs within the call to `write`, so copies are made there.
   const copies = new WeakMap<object, Uint8Array>();
   function size(chunk: Uint8Array): number {
-    if (isBytes(chunk) && isResizable(chunk)) copies.set(chunk, new Uint8Array(chunk));
+    const isReadable = isBytes(chunk) && chunk[0] !== undefined;
+    if (isReadable && isResizable(chunk)) copies.set(chunk, new Uint8Array(chunk));
     return 1;
   }
 

@@ -2,14 +2,12 @@
 
 import type { Bytes } from '../../api/types.js';
 import type { Signal } from '../../base/signal.js';
+import { CAPTURE_BYTES, isResizable } from '../../engine/async/capture.js';
 import { inTurns, type Work } from '../../engine/async/turns.js';
 import type { Program } from '../machine.js';
 import { Pipeline } from './pipeline.js';
-import { isResizable } from './workspace.js';
 
-/** Data up to this length is copied at the call, as it is by the ciphers' asynchronous methods. */
-const CAPTURE_BYTES = 2 ** 20;
-
+/** It copies the data at the call where the ciphers' asynchronous methods do. */
 export async function convertAllAsync(
   program: Program,
   data: Uint8Array,

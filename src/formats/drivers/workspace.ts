@@ -39,8 +39,3 @@ export function inPlace(batch: Batch, room: Uint8Array): Workspace {
   const output = room.subarray(0, outputLength(batch));
   return { input, output, isBudgeted: true, freeInput() {}, freeOutput() {} };
 }
-
-/** Such bytes can be lost and their length regained, which no check could see. Copy them at once. */
-export function isResizable(bytes: Uint8Array): boolean {
-  return bytes[0] !== undefined && (bytes.buffer as ArrayBuffer).resizable;
-}

@@ -1,7 +1,7 @@
 //! Many chunks of one AEAD in one call, as formats for long files lay them out.
 //!
 //! Each chunk is followed by its tag, and the last may be short. Its nonce is the frame's, XORed
-//! with its number. `src/engine/async/chunks.ts` does the same for the other engines.
+//! with its number. `src/engine/sync/chunks.ts` does the same for the other engines.
 
 #[cfg(all(test, feature = "chacha"))]
 mod tests;

@@ -4,23 +4,15 @@ import { beginAead } from '../../../api/incremental/begin.js';
 import type { Bytewise } from '../../../api/incremental/bytewise.js';
 import type { AeadParts } from '../../../api/incremental/parts.js';
 import { copyOf } from '../../../base/block.js';
-import { equal, wipe } from '../../../base/bytes.js';
+import { equal, joinBytes, wipe } from '../../../base/bytes.js';
 import { FINISH } from '../../../engine/abi.js';
 import { dataRefused, invalidTagLength, notAuthentic } from '../errors.js';
 import { allocate } from '../results.js';
 import { FIRST_PIECE_BYTES, FirstPiece, FULL_TAG_BYTES } from './first-piece.js';
 import type { Beginning, Message } from './types.js';
 
-/** There may be more pieces than a call can have arguments. */
 function joined(pieces: Uint8Array[]): Uint8Array | undefined {
-  if (pieces.length <= 1) return pieces[0];
-  const all = new Uint8Array(pieces.reduce((sum, { length }) => sum + length, 0));
-  let at = 0;
-  for (const piece of pieces) {
-    all.set(piece, at);
-    at += piece.length;
-  }
-  return all;
+  return pieces.length > 1 ? joinBytes(pieces) : pieces[0];
 }
 
 export class AeadMessage implements Message {

@@ -3,8 +3,8 @@
 import { xts } from '../../../aes.js';
 import { type Prepare, run } from '../../../api/aes/cipher.js';
 import { prepareKw, prepareKwp } from '../../../api/aes/key-wrap.js';
-import { copyOf } from '../../../base/block.js';
-import { equal, wipe } from '../../../base/bytes.js';
+import { wipe } from '../../../base/bytes.js';
+import { hasEqualHalves } from '../../../modes/xts.js';
 import { dataRefused, hasCode, providerError } from '../errors.js';
 import { allocate, moveToResult } from '../results.js';
 import type { Beginning, Message } from './types.js';
@@ -32,14 +32,6 @@ export function xtsMessage(beginning: Beginning): Message {
     xts(key, nonce)[isEncrypting ? 'encrypt' : 'decrypt'](data, output);
     return output;
   });
-}
-
-function hasEqualHalves(key: Uint8Array): boolean {
-  const half = key.length / 2;
-  const halves = [copyOf(key, 0, half), copyOf(key, half, half)] as const;
-  const isEqual = equal(...halves);
-  wipe(...halves);
-  return isEqual;
 }
 
 function wrappingMessage(prepare: Prepare, beginning: Beginning): Message {

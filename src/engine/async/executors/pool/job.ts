@@ -20,7 +20,13 @@ import {
 } from '../../../abi.js';
 import { allowedLevel, loadAddon } from '../../../backends/addon.js';
 import { readResult, writeHeader } from '../../../backends/header.js';
-import { dataLength, detached, inOnePass, type Operation } from '../../../operation.js';
+import {
+  dataLength,
+  detached,
+  inOnePass,
+  type Operation,
+  withCounter,
+} from '../../../operation.js';
 import { headerFor, keep } from '../../../sync/cross.js';
 import { touching } from '../../copy.js';
 import { isShared } from '../../shared.js';
@@ -184,7 +190,5 @@ export function performChunksJob(
   first: number,
   signal: Signal,
 ): Promise<number> {
-  op.counterLow = first % 2 ** 32;
-  op.counterHigh = Math.floor(first / 2 ** 32);
-  return runJob(op, layout, signal);
+  return runJob(withCounter(op, first), layout, signal);
 }

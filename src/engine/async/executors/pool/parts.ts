@@ -3,7 +3,7 @@
 
 import { EMPTY } from '../../../../base/bytes.js';
 import { JOIN, KEEP, SEEK, WRITES, XOR } from '../../../abi.js';
-import { type Operation, operation } from '../../../operation.js';
+import { type Operation, operation, withCounter } from '../../../operation.js';
 import { perform } from '../../../sync/perform.js';
 import { sliceBytes } from './job.js';
 import { threadLimit } from './threads.js';
@@ -14,12 +14,6 @@ const GRAIN_BYTES = 2 ** 16;
 /** Whether each pass of `op` may be done in parts. They leave its keystream where it began. */
 export function hasParts({ algorithm, steps }: Operation): boolean {
   return !algorithm.plan && (algorithm.definition.steps & SEEK) !== 0 && !(steps & KEEP);
-}
-
-function withCounter(op: Operation, bytes: number): Operation {
-  op.counterLow = bytes % 2 ** 32;
-  op.counterHigh = Math.floor(bytes / 2 ** 32);
-  return op;
 }
 
 /** `pass` has one step over the data, and a kept state. `run` does a part as one job. */

@@ -2,7 +2,7 @@
 
 import { throwIfAborted } from '../../../../base/signal.js';
 import { GCM } from '../../../abi.js';
-import { type ChunkBatch, type ChunkCipher, chunkNonce } from '../../../sync/chunks.js';
+import { type ChunkBatch, type ChunkCipher, chunkNonce, TAG_BYTES } from '../../../sync/chunks.js';
 import { chunksOnThisThread } from '../this-thread/chunks.js';
 import type { ChunkExecutor, ChunkRequest } from '../types.js';
 import {
@@ -14,7 +14,6 @@ import {
   outcomeOf,
 } from './subtle.js';
 
-const TAG_BYTES = 16;
 /** Each chunk under way has up to two copies in the browser. */
 const CHUNKS_AT_ONCE = 8;
 

@@ -1,6 +1,7 @@
 // A long operation as a series of short calls of WebCrypto's. One call for all of it would hold the
 // page for as long as it took, could not be stopped, and would need two more copies of the data.
 
+import { wipedAfter } from '../../../../base/bytes.js';
 import { ENCRYPT, KEY } from '../../../abi.js';
 import { dataLength, type Operation } from '../../../operation.js';
 import { planFor } from '../../../sync/slices.js';
@@ -40,12 +41,7 @@ export type Translate = (op: Operation) => Call | Pieces | undefined;
 export function withPlain<Result>(bytes: Uint8Array, use: (plain: BufferSource) => Result): Result {
   const { buffer } = bytes;
   if (buffer instanceof ArrayBuffer && !buffer.resizable) return use(bytes as BufferSource);
-  const copy = new Uint8Array(bytes);
-  try {
-    return use(copy);
-  } finally {
-    copy.fill(0);
-  }
+  return wipedAfter(new Uint8Array(bytes), (copy) => use(copy as BufferSource));
 }
 
 let joinery: Uint8Array | undefined;

@@ -4,7 +4,7 @@
 
 import * as abi from '../../../abi.js';
 import { setting } from '../../../backends/environment.js';
-import { inTurns, outOfTurn } from '../../turns.js';
+import { inOneTurn, outOfTurn } from '../../turns.js';
 
 /** On less data than this, a call of Firefox's takes longer than our kernels do. */
 export const LEAST_CALL_BYTES = 16384;
@@ -46,7 +46,7 @@ export async function inItsTurn<Result>(
   start: () => Promise<Result>,
   check: () => void,
 ): Promise<Result> {
-  return inTurns({ next: () => ({ done: true as const, value: start() }) }, check);
+  return inOneTurn(start, check);
 }
 
 /** `check` comes first, and stops the work by throwing. */
