@@ -28,16 +28,16 @@ export function readKeys(given: unknown, current: unknown, unprefixed: unknown):
       const id = idFrom(name);
       byId.set(id, keyFrom(value, `keys[${id}]`));
     }
-    const ids = [...byId.keys()];
+    const [firstId] = byId.keys();
     if (unprefixed != null && !Array.isArray(unprefixed)) {
       throw wrongType('unprefixed', 'an array of ids', unprefixed);
     }
     return {
       byId,
-      current: ids.length === 1 && current == null ? ids[0] : checkId(current, 'current', ids),
+      current: byId.size === 1 && current == null ? firstId : checkId(current, 'current', byId),
       unprefixed: Array.from(
         unprefixed ?? [],
-        (id, i) => byId.get(checkId(id, `unprefixed[${i}]`, ids)) as Uint8Array,
+        (id, i) => byId.get(checkId(id, `unprefixed[${i}]`, byId)) as Uint8Array,
       ),
     };
   } catch (error) {
@@ -62,11 +62,11 @@ function idFrom(name: string): number {
   throw wrongValue('keys', `ids that are integers from 0 to ${MOST_ID}`, 'another name');
 }
 
-function checkId(value: unknown, name: string, ids: number[]): number {
-  const expected = `the id of a key (${ids.join(' or ')})`;
+function checkId(value: unknown, name: string, byId: Keys['byId']): number {
+  if (typeof value === 'number' && byId.has(value)) return value;
+  const expected = `the id of a key (${[...byId.keys()].join(' or ')})`;
   if (typeof value !== 'number') throw wrongType(name, `a number, ${expected}`, value);
-  if (!ids.includes(value)) throw wrongValue(name, expected, value);
-  return value;
+  throw wrongValue(name, expected, value);
 }
 
 function keyFrom(value: unknown, name: string): Uint8Array {
