@@ -1,8 +1,9 @@
 // Looks for a difference in time between a fixed secret and random ones, as dudect does. It can
 // find a leak but never prove that there is none. Run it on an idle machine.
 //
-//   node checks/timing.js [--engine NAME]... [--match PATTERN] [--seconds EACH]
+//   node checks/timing.js [--engine NAME]... [--match PATTERN] [--seconds EACH] [--pair]
 //
+// `--pair` compares two fixed random secrets instead, which shows more of the processor's own doing.
 // FLEETCIPHER_ISA caps the instruction set of the native engine.
 
 import { spawnSync } from 'node:child_process';
@@ -18,6 +19,7 @@ const { values: options } = parseArgs({
     engine: { type: 'string', multiple: true, default: ['native', 'wasm', 'js'] },
     match: { type: 'string', default: '' },
     seconds: { type: 'string', default: '1' },
+    pair: { type: 'boolean', default: false },
   },
 });
 
@@ -36,6 +38,7 @@ if (options.engine.length > 1) {
   // A process has one engine.
   for (const name of options.engine) {
     const args = ['--engine', name, '--match', options.match, '--seconds', options.seconds];
+    if (options.pair) args.push('--pair');
     const { status } = spawnSync(process.execPath, [process.argv[1], ...args], {
       stdio: 'inherit',
     });
@@ -44,13 +47,22 @@ if (options.engine.length > 1) {
 } else {
   process.env.FLEETCIPHER_ENGINE = options.engine[0];
   const { engine } = await import('fleetcipher');
-  const { CONTROL, EXPERIMENTS } = await import('./timing/experiments.js');
+  const { asPair, CONTROL, EXPERIMENTS, withSameData } = await import('./timing/experiments.js');
   const chosen = EXPERIMENTS.filter(({ name }) => new RegExp(options.match).test(name));
   if (chosen.length === 0) throw new Error(`no experiment matches ${options.match}`);
-  for (const experiment of [...chosen, CONTROL]) {
+
+  /** @param {import('./timing/measure.js').Experiment} experiment */
+  function check(experiment) {
     const { isFound, text } = differs(experiment);
     const where = `${engine().name} ${engine().isa}`;
     report(isFound === (experiment === CONTROL), `${where}, ${experiment.name}: ${text}`);
+    return isFound;
   }
+  const experiments = options.pair ? chosen.map(asPair) : chosen;
+  const differing = experiments.filter(check);
+  for (const experiment of differing.length > 0 ? differing : experiments.slice(-1)) {
+    check(withSameData(experiment));
+  }
+  check(CONTROL);
   conclude();
 }

@@ -1,5 +1,6 @@
 // What is timed. The fixed key and message are nearly all zeros, the likeliest values to be quick.
 
+import { randomBytes } from 'node:crypto';
 import { CIPHERS, library } from '../support/ciphers.js';
 
 /** @typedef {import('./measure.js').Experiment} Experiment */
@@ -71,6 +72,28 @@ verifying.fixed[31] ^= 1;
 
 /** @type {Experiment[]} */
 export const EXPERIMENTS = [...CIPHERS.map(encrypting), decrypting, unpadding, verifying];
+
+/**
+ * Two fixed random secrets. Where time follows the values that pass through the processor, neither
+ * class averages that away.
+ *
+ * @param {Experiment} experiment @returns {Experiment}
+ */
+export function asPair(experiment) {
+  const [fixed, other] = [0, 1].map(() => randomBytes(experiment.fixed.length));
+  experiment.constrain?.(fixed);
+  return { ...experiment, name: `${experiment.name}, a pair`, fixed, other };
+}
+
+/**
+ * Both classes hold the same secret, so any difference is made by the measuring.
+ *
+ * @param {Experiment} experiment @returns {Experiment}
+ */
+export function withSameData(experiment) {
+  const name = `control: ${experiment.name}, with the same data in both classes`;
+  return { ...experiment, name, other: experiment.fixed };
+}
 
 /** The same call, with the same noise, after a comparison that exits early. @type {Experiment} */
 export const CONTROL = {

@@ -7,6 +7,7 @@ import { compareTimes } from './statistics.js';
  * @typedef {object} Experiment
  * @property {string} name
  * @property {Uint8Array} fixed the secret of the fixed class
+ * @property {Uint8Array} [other] a second fixed secret, in place of the random ones
  * @property {(secret: Uint8Array) => () => unknown} prepare gives the call that reads `secret`
  * @property {(random: Uint8Array) => void} [constrain] gives a random secret the public result of
  *   the fixed one, since a result may take its own time
@@ -19,7 +20,7 @@ const WARM_UP_SECONDS = 0.3;
 const sink = [];
 
 /** @param {Experiment} experiment @param {number} seconds */
-export function measure({ fixed, prepare, constrain }, seconds) {
+export function measure({ fixed, other, prepare, constrain }, seconds) {
   // Both classes are copied from one pool into one array, so that only their values differ.
   const secret = new Uint8Array(fixed.length);
   const pool = new Uint8Array(BATCH * fixed.length);
@@ -47,6 +48,7 @@ export function measure({ fixed, prepare, constrain }, seconds) {
       randomFillSync(pool);
       // The same stores for both classes, so that both are equally fresh in the cache.
       for (const [i, input] of inputs.entries()) {
+        if (other) input.set(other);
         constrain?.(input);
         const keep = -kinds[i];
         for (let j = 0; j < input.length; j++) input[j] = (input[j] & keep) | (fixed[j] & ~keep);
