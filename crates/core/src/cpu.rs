@@ -28,6 +28,8 @@ pub mod feature {
     pub const IFMA: u32 = 1 << 6;
     /// The SHA extensions of x86, with SSSE3.
     pub const SHA: u32 = 1 << 7;
+    /// Arm's flag for data-independent timing.
+    pub const DIT: u32 = 1 << 8;
 }
 
 use feature::*;

@@ -4,7 +4,7 @@
 //! algorithms, each of which is a [`cipher::Cipher`] written once over the traits in [`simd`].
 
 #![cfg_attr(not(test), no_std)]
-// `memory`, `simd` and hand-shaped kernels opt back in.
+// `memory`, `scrub`, `simd` and hand-shaped kernels opt back in.
 #![deny(unsafe_code)]
 
 pub mod abi;
@@ -13,6 +13,8 @@ pub mod cipher;
 pub mod cpu;
 pub mod frame;
 pub mod memory;
+#[cfg(not(target_arch = "wasm32"))]
+pub mod scrub;
 pub mod simd;
 
 pub mod arx;
@@ -50,21 +52,38 @@ fn dispatch(call: &mut Call) -> Outcome {
     if !abilities.allow(call.steps, call.tag.len()) {
         return Err(Failure::Refused);
     }
-    match call.family {
-        #[cfg(feature = "chacha")]
-        abi::family::CHACHA => chacha::run(call),
-        #[cfg(feature = "salsa")]
-        abi::family::SALSA => salsa::run(call),
-        #[cfg(feature = "poly1305")]
-        abi::family::POLY1305 => poly1305::run(call),
-        #[cfg(feature = "aes")]
-        abi::family::AES => aes::run(call),
-        #[cfg(feature = "aegis")]
-        abi::family::AEGIS => aegis::run(call),
-        #[cfg(feature = "hash")]
-        abi::family::HASH => hash::run(call),
-        #[cfg(feature = "many")]
-        abi::family::MANY => many::run(call),
-        _ => Err(Failure::Refused),
-    }
+    dispatch_family(call)
+}
+
+/// Natively each family has a function of its own, so that no other's calls take on its stack frame
+/// and have that to scrub.
+macro_rules! families {
+    ($($feature:literal: $number:ident => $family:ident,)*) => {
+        mod enter {$(
+            #[cfg(feature = $feature)]
+            #[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+            pub fn $family(call: &mut crate::Call) -> crate::Outcome {
+                crate::$family::run(call)
+            }
+        )*}
+
+        #[inline(always)]
+        fn dispatch_family(call: &mut Call) -> Outcome {
+            match call.family {
+                $(#[cfg(feature = $feature)]
+                abi::family::$number => enter::$family(call),)*
+                _ => Err(Failure::Refused),
+            }
+        }
+    };
+}
+
+families! {
+    "chacha": CHACHA => chacha,
+    "salsa": SALSA => salsa,
+    "poly1305": POLY1305 => poly1305,
+    "aes": AES => aes,
+    "aegis": AEGIS => aegis,
+    "hash": HASH => hash,
+    "many": MANY => many,
 }

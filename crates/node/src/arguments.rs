@@ -85,17 +85,21 @@ unsafe fn bytes_and_buffer(env: Env, value: Value, buffer: *mut Value) -> Option
     is_bytes.then_some(Region { start: start.cast(), len })
 }
 
-/// The memory of an `ArrayBuffer` that has the size and the alignment of a frame.
+/// The memory of an `ArrayBuffer` that has the size and the alignment of a frame. The core borrows
+/// it, so it may not be shared, though Bun and recent versions of Node give the address of either.
 ///
 /// # Safety
 ///
 /// `value` must be a live handle of `env`.
 pub unsafe fn frame(env: Env, value: Value) -> Option<Region> {
-    let (mut len, mut start) = (0, null_mut());
+    let (mut len, mut start, mut is_ordinary) = (0, null_mut(), false);
     // SAFETY: the pointers are to locals, and a value of another type gives an error status.
-    let status = unsafe { napi_get_arraybuffer_info(env, value, &mut start, &mut len) };
+    let status = unsafe {
+        napi_is_arraybuffer(env, value, &mut is_ordinary);
+        napi_get_arraybuffer_info(env, value, &mut start, &mut len)
+    };
     let fits = len == size_of::<Frame>() && !start.is_null() && start.cast::<Frame>().is_aligned();
-    (status == OK && fits).then_some(Region { start: start.cast(), len })
+    (status == OK && is_ordinary && fits).then_some(Region { start: start.cast(), len })
 }
 
 pub fn writes(steps: u32) -> bool {

@@ -9,6 +9,7 @@ use alloc::boxed::Box;
 use core::ffi::c_void;
 use core::ptr::null_mut;
 use core::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use fleetcipher_core::scrub;
 
 pub const MOST_JOBS: usize = 8;
 
@@ -90,9 +91,7 @@ impl Drop for Batch {
 unsafe extern "C" fn run(_: Env, batch: *mut c_void) {
     // SAFETY: until this returns, no other thread has the batch. Its table is left alone.
     let batch = unsafe { &mut *batch.cast::<Batch>() };
-    for slot in batch.slots.iter_mut().flatten() {
-        slot.job.run();
-    }
+    scrub::after(|| batch.slots.iter_mut().flatten().for_each(|slot| slot.job.run()));
     batch.uncount();
 }
 

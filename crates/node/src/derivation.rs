@@ -11,13 +11,11 @@ use core::ffi::c_void;
 use core::ptr::{NonNull, null_mut};
 use fleetcipher_core::frame::Failure;
 use fleetcipher_core::kdf::{Budget, Derivation, Plan, Progress};
+use fleetcipher_core::scrub;
 
 /// How often a thread that has nothing to do yields before it leaves the rest to the others. That
 /// is about a millisecond, and a stage usually ends within a quarter of one.
 const MOST_YIELDS: u32 = 2000;
-
-/// More than the core's deepest calls take.
-const STACK_BYTES: usize = 32 * 1024;
 
 struct Shared {
     /// It borrows the next three, whose memory does not move. The allocator wipes the vectors.
@@ -38,10 +36,8 @@ impl Handle {
     /// `source` must be valid.
     pub unsafe fn begin(source: Region) -> Result<Self, Failure> {
         let mut request = zeros(source.len)?;
-        if source.len > 0 {
-            // SAFETY: both hold this many bytes, and JavaScript has no pointer to the copy.
-            unsafe { source.start.copy_to_nonoverlapping(request.as_mut_ptr(), source.len) };
-        }
+        // SAFETY: both hold this many bytes, and JavaScript has no pointer to the copy.
+        unsafe { scrub::copy(source.start, request.as_mut_ptr(), source.len) };
         let plan = Plan::new(&request)?;
         let mut key = zeros(plan.key_bytes())?;
         let pages = Pages::new(plan.lines()).ok_or(Failure::OutOfMemory)?;
@@ -70,16 +66,14 @@ impl Handle {
 
     /// Works on the calling thread, which may be any.
     pub fn advance(&self, microseconds: u32) {
-        if self.work(microseconds) == Progress::Done {
+        if scrub::after(|| self.work(microseconds)) == Progress::Done {
             // SAFETY: a derivation that is done has wiped the memory, and touches it no more.
             unsafe { self.shared().pages.discard() };
         }
-        wipe_stack();
     }
 
     /// While other threads finish a stage this one waits, so it joins the next without a pass of
     /// the event loop.
-    #[inline(never)]
     fn work(&self, microseconds: u32) -> Progress {
         let mut budget = Budget::new(microseconds);
         let mut yields = 0;
@@ -133,7 +127,7 @@ impl Drop for Handle {
     fn drop(&mut self) {
         self.shared().handles.update(|count| count - 1);
         if self.shared().handles.get() == 0 {
-            self.derivation().wipe_now();
+            scrub::after(|| self.derivation().wipe_now());
             // SAFETY: `begin` leaked this box, and no other handle is left.
             drop(unsafe { Box::from_raw(self.0.as_ptr()) });
         }
@@ -170,12 +164,6 @@ fn zeros(length: usize) -> Result<Vec<u8>, Failure> {
     bytes.try_reserve_exact(length).or(Err(Failure::OutOfMemory))?;
     bytes.resize(length, 0);
     Ok(bytes)
-}
-
-/// Overwrites what calls that have returned left below the caller's frame.
-#[inline(never)]
-fn wipe_stack() {
-    core::hint::black_box(&mut [0u8; STACK_BYTES]);
 }
 
 #[cfg(not(windows))]

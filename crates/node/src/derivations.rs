@@ -19,6 +19,7 @@ use core::cell::RefCell;
 use core::ffi::c_void;
 use core::ptr::null_mut;
 use fleetcipher_core::frame::Failure;
+use fleetcipher_core::scrub;
 
 /// The derivations of one JavaScript thread. Like the table of jobs, it is emptied but never freed.
 #[derive(Default)]
@@ -152,7 +153,7 @@ unsafe extern "C" fn end(env: Env, info: CallbackInfo) -> Value {
             let output = arguments::bytes(env, output)?;
             let handle = table.take(arguments::number(env, number)?)?;
             if let Some(key) = handle.key().filter(|key| key.len() == output.len) {
-                output.start.copy_from_nonoverlapping(key.as_ptr(), key.len());
+                scrub::copy(key.as_ptr(), output.start, key.len());
             }
             handle.derivation().abandon();
             Some(null_mut())

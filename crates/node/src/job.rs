@@ -2,10 +2,11 @@
 
 use crate::arguments::{self, Region};
 use alloc::alloc::{Layout, alloc_zeroed, dealloc};
-use core::ptr::{self, null_mut};
+use core::ptr::null_mut;
 use fleetcipher_core::chunks;
 use fleetcipher_core::frame::{Failure, Frame, WINDOW_BYTES};
 use fleetcipher_core::memory::Data;
+use fleetcipher_core::scrub::copy;
 
 const CACHE_LINE: usize = 64;
 const WINDOW_AT: usize = size_of::<Frame>() - WINDOW_BYTES;
@@ -99,7 +100,7 @@ impl Job {
         self.call.as_ref().is_some_and(|call| call.succeeded.is_none())
     }
 
-    /// Performs the call. This is all that happens on a thread of the pool.
+    /// Performs the call. This is all that happens on a thread of the pool, which then scrubs.
     pub fn run(&mut self) {
         let Some(call) = &mut self.call else { return };
         let (input, output) = (call.input, call.output);
@@ -187,15 +188,5 @@ impl Job {
 impl Drop for Job {
     fn drop(&mut self) {
         self.free();
-    }
-}
-
-/// # Safety
-///
-/// As `copy_nonoverlapping`, but the pointers of an empty range may be null.
-unsafe fn copy(from: *const u8, to: *mut u8, len: usize) {
-    if len > 0 {
-        // SAFETY: the caller's promise.
-        unsafe { ptr::copy_nonoverlapping(from, to, len) };
     }
 }

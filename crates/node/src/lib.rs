@@ -9,6 +9,7 @@
 //! - `level`, the highest `Level` of this processor, and `version`.
 //!
 //! No pointer into an ordinary buffer outlives a call, and any number of threads can load it.
+//! Whatever touches a secret goes through [`scrub`].
 
 #![no_std]
 
@@ -32,6 +33,7 @@ use core::ffi::{CStr, c_void};
 use core::ptr::null_mut;
 use fleetcipher_core::cpu::{Cpu, Level};
 use fleetcipher_core::frame::Frame;
+use fleetcipher_core::scrub;
 use napi::*;
 
 /// # Safety
@@ -110,7 +112,7 @@ unsafe fn try_run(env: Env, info: CallbackInfo) -> Option<()> {
             }
             data = Some(arguments::data((*frame).header.steps, input, output)?);
         }
-        fleetcipher_core::run(&mut *frame, data);
+        scrub::run(&mut *frame, data);
     }
     Some(())
 }

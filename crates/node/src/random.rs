@@ -8,6 +8,7 @@ use crate::napi::*;
 use crate::{arguments, export_function, refuse};
 use core::ptr::null_mut;
 use fleetcipher_core::frame::Frame;
+use fleetcipher_core::scrub;
 
 /// # Safety
 ///
@@ -39,7 +40,7 @@ fn serve(frame: &mut Frame) -> Option<bool> {
         return Some(false);
     }
     frame.nonce = nonce;
-    fleetcipher_core::run(frame, None);
+    scrub::run(frame, None);
     frame.nonce = nonce;
     Some(true)
 }

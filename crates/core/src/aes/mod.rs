@@ -41,8 +41,18 @@ use crate::cipher::drive;
 use crate::frame::{Call, Outcome};
 
 pub fn run(call: &mut Call) -> Outcome {
+    if call.algorithm == GCM { run_gcm(call) } else { run_other_mode(call) }
+}
+
+/// Natively these two stay apart, which halves the stack that a short GCM call has to scrub.
+#[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+fn run_gcm(call: &mut Call) -> Outcome {
+    drive::<gcm::Gcm>(call.cpu, call)
+}
+
+#[cfg_attr(not(target_arch = "wasm32"), inline(never))]
+fn run_other_mode(call: &mut Call) -> Outcome {
     match call.algorithm {
-        GCM => drive::<gcm::Gcm>(call.cpu, call),
         GCM_SIV => drive::<gcm_siv::GcmSiv>(call.cpu, call),
         GHASH => drive::<polyval::Mac>((call.cpu, polyval::Order::Ghash), call),
         POLYVAL => drive::<polyval::Mac>((call.cpu, polyval::Order::Polyval), call),

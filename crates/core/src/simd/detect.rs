@@ -56,21 +56,23 @@ fn probe() -> u32 {
     .fold(0, |features, (present, bit)| if present { features | bit } else { features })
 }
 
-/// NEON is part of every 64-bit Arm system that we build for. The AES instructions are optional.
+/// NEON is part of every 64-bit Arm system that we build for. The rest is optional.
 #[cfg(target_arch = "aarch64")]
 #[cold]
 fn probe() -> u32 {
     #[cfg(any(target_os = "linux", target_os = "android"))]
-    let aes = {
+    let (aes, dit) = {
         unsafe extern "C" {
             safe fn getauxval(kind: u64) -> u64;
         }
         const AT_HWCAP: u64 = 16;
         const HWCAP_AES_AND_PMULL: u64 = 1 << 3 | 1 << 4;
-        getauxval(AT_HWCAP) & HWCAP_AES_AND_PMULL == HWCAP_AES_AND_PMULL
+        const HWCAP_DIT: u64 = 1 << 24;
+        let has = |bits| getauxval(AT_HWCAP) & bits == bits;
+        (has(HWCAP_AES_AND_PMULL), has(HWCAP_DIT))
     };
     #[cfg(not(any(target_os = "linux", target_os = "android")))]
-    let aes = cfg!(target_feature = "aes");
+    let (aes, dit) = (cfg!(target_feature = "aes"), cfg!(target_feature = "dit"));
 
-    if aes { NEON | AES } else { NEON }
+    NEON | if aes { AES } else { 0 } | if dit { DIT } else { 0 }
 }
