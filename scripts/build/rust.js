@@ -6,6 +6,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { root, target } from './paths.js';
+import { scrubFactor } from './stack.js';
 
 const OLDEST_RUST = 94;
 export const WASM_TARGET = 'wasm32-unknown-unknown';
@@ -81,7 +82,12 @@ export async function buildAddon() {
   // Rust links musl statically by default, and so makes no shared library.
   const isMusl = askRustc(['--print', 'host-tuple'])?.endsWith('-musl');
   const flags = isMusl ? ['-Ctarget-feature=-crt-static'] : undefined;
-  await compileCrate(['-p', 'fleetcipher-node'], flags);
+  const system = `${process.platform}-${process.arch}`;
+  const assembly = join(target, 'release', 'fleetcipher_node.s');
+  const args = ['-p', 'fleetcipher-node', '--', `--emit=asm=${assembly}`];
+  await compileCrate(args, flags);
+  const factor = scrubFactor(system, readFileSync(assembly, 'utf8'));
+  if (factor > 1) await compileCrate(args, flags, { FLEETCIPHER_SCRUB_FACTOR: String(factor) });
   return readFileSync(join(target, 'release', libraryName(process.platform)));
 }
 

@@ -5,6 +5,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { target, tools } from '../build/paths.js';
 import { compileCrate, libraryName, missingTarget } from '../build/rust.js';
+import { checkStack } from '../build/stack.js';
 
 /** Rust's target for each `${process.platform}-${process.arch}`. Linux's serve musl too. */
 export const SYSTEMS = {
@@ -70,8 +71,11 @@ async function buildFor(system, triple) {
   flags.push(...linkerArgs.map((arg) => `-Clink-arg=${arg}`));
   const toolchain = toolchainFor(triple);
   const args = ['-p', 'fleetcipher-node', '--target', triple, '--', ...flags];
-  await compileCrate(args, [], { ...toolchain, SDKROOT: stubs });
-  return readFileSync(join(toolchain.CARGO_TARGET_DIR, triple, 'release', libraryName(platform)));
+  const folder = join(toolchain.CARGO_TARGET_DIR, triple, 'release');
+  const assembly = join(folder, 'fleetcipher_node.s');
+  await compileCrate([...args, `--emit=asm=${assembly}`], [], { ...toolchain, SDKROOT: stubs });
+  checkStack(system, readFileSync(assembly, 'utf8'));
+  return readFileSync(join(folder, libraryName(platform)));
 }
 
 /**
