@@ -58,7 +58,9 @@ export const arm = {
     };
   },
 
-  isWanted: ({ owner }) => /^<?(fleetcipher_core|sha\d)::/.test(owner.name),
+  // All of the core, but for detection and the ways into it.
+  isWanted: ({ owner: { name } }) =>
+    /^<?(fleetcipher_core|sha\d)::/.test(name) && !/::(detect::|enter_)/.test(name),
 
   async run(program, args) {
     const running = promisify(execFile)('qemu-aarch64', ['-cpu', 'max', program, ...args], {

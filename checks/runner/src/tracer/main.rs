@@ -148,14 +148,17 @@ impl Check {
 fn draw<'a>(algorithm: &'a Algorithm, index: u64, filler: &'a Filler) -> (Message<'a>, Route) {
     let seed = u64::from(algorithm.family << 8 | algorithm.id) << 32 | index;
     let choices = &mut Choices::seeded(seed);
+    // A hash takes many steps, so only one message is for its kernel of long messages.
+    let is_long_hash = algorithm.family == family::HASH && index == 1;
     let length = match index % 2 {
         // A block for each byte.
         _ if algorithm.name == "cfb8" => choices.below(70),
         0 => choices.below(300),
-        // Long enough for the kernels of long messages, and no longer, since hashes take many steps.
-        _ if algorithm.family == family::HASH => 1000 + choices.below(700),
+        _ if is_long_hash => 4500,
+        _ if algorithm.family == family::HASH => choices.below(1200),
         _ => Message::draw_length(choices),
     };
     let message = Message::draw(algorithm, length, filler, choices);
-    (Message { forged_tag: None, ..message }, Route::draw(choices))
+    let route = if is_long_hash { Route::WHOLE } else { Route::draw(choices) };
+    (Message { forged_tag: None, ..message }, route)
 }
