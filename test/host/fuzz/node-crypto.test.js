@@ -17,7 +17,10 @@ import { deriving, hashing } from '../../support/node-crypto/other-calls.js';
 import { Twins } from '../../support/node-crypto/twins.js';
 import { testProperties } from './property.js';
 
-const builds = Object.fromEntries(BUILDS);
+// Only the first, which is for Node, can be told to use the addon.
+const builds = Object.fromEntries(
+  process.env.FLEETCIPHER_ENGINE === 'native' ? BUILDS.slice(0, 1) : BUILDS,
+);
 const build = fc.constantFrom(...Object.keys(builds));
 /** Seeds that are close give unrelated calls, so there is nothing to shrink. */
 const seed = fc.noShrink(fc.noBias(fc.nat()));
