@@ -4,7 +4,7 @@
 //   node checks/scale.js [--engine NAME]... [--part message|stream|calls|parsers]...
 //                        [--match PATTERN] [--size FRACTION] [--jobs COUNT]
 //
-// `--size 0.02` tries everything at a fiftieth of the size.
+// `--size 0.02` tries everything at a fiftieth of the size, and a stream of 640 MiB.
 
 import { execFile } from 'node:child_process';
 import { availableParallelism } from 'node:os';
@@ -15,7 +15,8 @@ import { conclude, report } from './support/report.js';
 
 /** The size of each part, given a fraction of the full one. */
 const SIZES = /** @type {Record<string, (fraction: number) => number>} */ ({
-  stream: (fraction) => Math.ceil(10 * 2 ** 30 * fraction),
+  // Growth counts from the first quarter, and garbage takes over 100 MiB of data to reach its level.
+  stream: (fraction) => Math.max(Math.ceil(10 * 2 ** 30 * fraction), 640 * 2 ** 20),
   message: (fraction) => Math.ceil(2 ** 31 * fraction) + 1,
   calls: (fraction) => Math.ceil(1e6 * fraction),
   parsers: (fraction) => Math.ceil(200 * 2 ** 20 * fraction),
