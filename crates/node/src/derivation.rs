@@ -1,14 +1,13 @@
-//! A derivation with its memory, and its trips to the threads of the host's pool.
+//! A derivation with its memory, and its rounds on the threads of the host's pool.
 
 use crate::arguments::Region;
-use crate::napi::*;
 use crate::pages::Pages;
 use crate::slots::try_box;
+use crate::trip::Errand;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::Cell;
-use core::ffi::c_void;
-use core::ptr::{NonNull, null_mut};
+use core::ptr::NonNull;
 use fleetcipher_core::frame::Failure;
 use fleetcipher_core::kdf::{Budget, Derivation, Plan, Progress};
 use fleetcipher_core::scrub;
@@ -87,33 +86,6 @@ impl Handle {
             yield_thread();
         }
     }
-
-    /// Has a thread of the pool `advance`, and returns a promise of its return.
-    ///
-    /// # Safety
-    ///
-    /// `env` must be that of the running callback.
-    pub unsafe fn queue(&self, env: Env, microseconds: u32) -> Option<Value> {
-        const NAME: &str = "fleetcipher";
-        let (mut name, mut promise) = (null_mut(), null_mut());
-        let trip =
-            Trip { handle: self.clone(), microseconds, work: null_mut(), deferred: null_mut() };
-        let trip = Box::into_raw(try_box(trip)?);
-        // SAFETY: the results go to locals and to the trip, which no thread has before it is
-        // queued. From then on it is not touched until `complete`.
-        unsafe {
-            let (data, work) = (trip.cast(), &raw mut (*trip).work);
-            if napi_create_string_utf8(env, NAME.as_ptr().cast(), NAME.len(), &mut name) == OK
-                && napi_create_promise(env, &raw mut (*trip).deferred, &mut promise) == OK
-                && napi_create_async_work(env, null_mut(), name, run, complete, data, work) == OK
-                && napi_queue_async_work(env, *work) == OK
-            {
-                return Some(promise);
-            }
-            drop(Box::from_raw(trip));
-        }
-        None
-    }
 }
 
 impl Clone for Handle {
@@ -134,28 +106,16 @@ impl Drop for Handle {
     }
 }
 
-struct Trip {
-    handle: Handle,
-    microseconds: u32,
-    work: Work,
-    deferred: Deferred,
+/// One `advance` on a thread of the pool.
+pub struct Round {
+    pub handle: Handle,
+    pub microseconds: u32,
 }
 
-unsafe extern "C" fn run(_: Env, trip: *mut c_void) {
-    // SAFETY: until this returns, no other thread has the trip. The count of handles is left alone.
-    let trip = unsafe { &*trip.cast::<Trip>() };
-    trip.handle.advance(trip.microseconds);
-}
-
-unsafe extern "C" fn complete(env: Env, _: Status, trip: *mut c_void) {
-    let mut undefined = null_mut();
-    // SAFETY: `queue` gave up this box and made both handles. The host calls this once, when no
-    // thread has the trip.
-    unsafe {
-        let Trip { work, deferred, .. } = *Box::from_raw(trip.cast::<Trip>());
-        napi_delete_async_work(env, work);
-        napi_get_undefined(env, &mut undefined);
-        napi_resolve_deferred(env, deferred, undefined);
+// SAFETY: any thread may `advance`, which leaves the count of handles alone.
+unsafe impl Errand for Round {
+    fn run(&mut self) {
+        self.handle.advance(self.microseconds);
     }
 }
 

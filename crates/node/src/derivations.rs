@@ -9,10 +9,10 @@
 //! - `abandonDerivation(number)` gives up the key. Every thread then turns to wiping.
 //! - `endDerivation(number, key)` copies out the key if there is one, and wipes and frees the rest.
 
-use crate::derivation::Handle;
+use crate::derivation::{Handle, Round};
 use crate::napi::*;
 use crate::slots::try_box;
-use crate::{arguments, export_function, refuse};
+use crate::{arguments, export_function, refuse, trip};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 use core::cell::RefCell;
@@ -130,7 +130,7 @@ unsafe extern "C" fn queue(env: Env, info: CallbackInfo) -> Value {
     unsafe {
         serve(env, info, |table, [number, microseconds]| {
             let handle = table.get(arguments::number(env, number)?)?;
-            handle.queue(env, arguments::number(env, microseconds)?)
+            trip::queue(env, Round { handle, microseconds: arguments::number(env, microseconds)? })
         })
     }
 }

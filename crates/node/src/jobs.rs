@@ -13,7 +13,7 @@ use crate::batch::{Batch, MOST_JOBS};
 use crate::job::Side;
 use crate::napi::*;
 use crate::slots::{Table, try_box};
-use crate::{arguments, export_function, refuse};
+use crate::{arguments, export_function, refuse, trip};
 use alloc::boxed::Box;
 use core::ffi::c_void;
 use core::ptr::null_mut;
@@ -100,7 +100,7 @@ unsafe extern "C" fn start(env: Env, info: CallbackInfo) -> Value {
             let limit = arguments::number(env, values[0])?;
             let index = |&value| Some(arguments::number(env, value)? as usize);
             let mut batch = Batch::gather(table, values.get(1..count)?.iter().map(index))?;
-            if batch.try_count(limit) { batch.queue(env) } else { Some(null_mut()) }
+            if batch.try_count(limit) { trip::queue(env, batch) } else { Some(null_mut()) }
         })
     }
 }

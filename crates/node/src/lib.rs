@@ -28,6 +28,7 @@ mod random;
 mod runtime;
 mod slots;
 mod temporary;
+mod trip;
 
 use core::ffi::{CStr, c_void};
 use core::ptr::null_mut;
