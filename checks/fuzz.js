@@ -1,4 +1,5 @@
-// Fuzzes the core with cargo-fuzz, and the addon's arguments and the parsers with fast-check.
+// Fuzzes the core with cargo-fuzz under AddressSanitizer, and the addon's arguments and the parsers
+// with fast-check.
 //
 //   node checks/fuzz.js [--seconds EACH] [--target NAME]...   a long run from a new seed
 //   node checks/fuzz.js --short                               a fixed number of runs from one seed
@@ -40,11 +41,11 @@ const seed = options.short ? 1 : randomInt(2, 2 ** 31);
 function build(name) {
   const host = execFileSync('rustc', ['--print', 'host-tuple'], { encoding: 'utf8' }).trim();
   const PATH = [process.env.PATH, join(tools, 'cargo-fuzz', 'bin')].join(delimiter);
-  // Sanitizers need a nightly Rust. The targets keep margins around the data instead.
-  const options = ['--sanitizer', 'none', '--codegen-units', '4', '--target', host];
+  const options = ['--sanitizer', 'address', '--codegen-units', '4', '--target', host];
   const places = ['--fuzz-dir', join(checksFolder, 'fuzz'), '--target-dir', buildFolder];
   run('cargo', ['fuzz', 'build', ...options, ...places, name], {
-    env: { ...process.env, PATH, CARGO_TERM_QUIET: 'true' },
+    // A stable Rust has the sanitizer's runtime, but takes its option only with this setting.
+    env: { ...process.env, PATH, RUSTC_BOOTSTRAP: '1', CARGO_TERM_QUIET: 'true' },
   });
   return join(buildFolder, host, 'release', name);
 }
@@ -79,6 +80,11 @@ function fuzzCore(name) {
   const artifact = `-exact_artifact_path=${join(buildFolder, 'control')}`;
   const control = fuzz(['-seed=1', '-runs=1000000', artifact], { FUZZ_CONTROL: '1' });
   report(/differs on|is out of range/.test(control.stderr), `${name}, control: the fault is found`);
+  if (name === 'frames') {
+    const { stderr } = fuzz(['-seed=1', '-runs=100000', artifact], { FUZZ_CONTROL: 'overflow' });
+    const isFound = /AddressSanitizer: heap-buffer-overflow/.test(stderr);
+    report(isFound, `${name}, control: the sanitizer finds an access one byte past the data`);
+  }
 }
 
 /** @param {string} name */

@@ -1,4 +1,4 @@
-//! No frame and no state makes the core panic, run long, write outside its data or keep a key.
+//! No frame and no state makes the core panic, run long, go outside its data or keep a key.
 //!
 //! Random headers are nearly all refused at once, so this starts from a valid call and spoils it.
 
@@ -11,7 +11,7 @@ use fleetcipher_core::memory::Data;
 use std::sync::LazyLock;
 
 static FILLER: LazyLock<Filler> = LazyLock::new(Filler::default);
-static IS_CONTROL: LazyLock<bool> = LazyLock::new(|| std::env::var_os("FUZZ_CONTROL").is_some());
+static CONTROL: LazyLock<Option<String>> = LazyLock::new(|| std::env::var("FUZZ_CONTROL").ok());
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let choices = &mut Choices::dictated(input);
@@ -80,13 +80,18 @@ fn spoil_state(frame: &mut Frame, length: usize, choices: &mut Choices) {
 }
 
 fn run(frame: &mut Frame, choices: &mut Choices) {
-    const MARGIN: usize = 64;
     let length = (frame.header.data_length as usize).min(MAX_DATA_BYTES);
-    let mut outside = vec![0xa5; length + 2 * MARGIN];
-    let external =
-        (choices.below(2) == 0).then(|| Data::in_place(&mut outside[MARGIN..][..length]));
-    if *IS_CONTROL {
-        // The control trusts a number in the state to be an index.
+    // Each is a block of its own, so the sanitizer sees a read or a write past either end.
+    let (mut input, mut output) = (vec![0xa5; length], vec![0x5a; length]);
+    let excess = usize::from(length > 0 && CONTROL.as_deref() == Some("overflow"));
+    let external = match choices.below(3) {
+        0 => None,
+        1 => Some(Data::in_place(&mut input)),
+        // SAFETY: both hold `length` bytes and are not used meanwhile. The control is a fault.
+        _ => Some(unsafe { Data::from_raw(input.as_ptr(), output.as_mut_ptr(), length + excess) }),
+    };
+    if CONTROL.as_deref() == Some("1") {
+        // This control trusts a number in the state to be an index.
         let index = frame.state[0] as u32;
         assert!(index != u32::MAX - 1, "index {index} is out of range");
     }
@@ -94,6 +99,4 @@ fn run(frame: &mut Frame, choices: &mut Choices) {
 
     assert!(frame.header.status <= Failure::OutOfMemory as u32);
     assert!(frame.key == [0; 64] && frame.nonce == [0; 64], "the key was left in the frame");
-    let margins = [&outside[..MARGIN], &outside[MARGIN + length..]];
-    assert!(margins == [[0xa5; MARGIN]; 2], "a write went outside the data");
 }
