@@ -8,12 +8,15 @@ import { createHash } from 'node:crypto';
 import { farDown, randomBytesOnThreads, searchFor } from './search.js';
 
 const [addon, isBrief] = process.argv.slice(2);
-const { dlopen } = process;
+const { dlopen, getBuiltinModule } = process;
 process.dlopen = (module) => dlopen(module, addon);
+// The loader would inspect the file that it meant to open, which another processor's build lacks.
+process.getBuiltinModule = undefined;
 const { CIPHERS, library } = await import('../../../checks/support/ciphers.js');
 const { engine, openMany, seal, open, sealMany } = await import('fleetcipher');
 const [hash, kdf] = await Promise.all(['hash', 'kdf'].map(library));
 assert.equal(engine().name, 'native');
+process.getBuiltinModule = getBuiltinModule;
 
 /** Each side of the length from which hashes are scrubbed deeper, and one that needs the pool. */
 const LENGTHS = isBrief ? [1016] : [56, 1016, 1024, 20_000];

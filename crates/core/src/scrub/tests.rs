@@ -109,3 +109,15 @@ fn dit_is_set_during_the_work_and_then_put_back() {
         assert_eq!(Dit::read(), Some(before));
     }
 }
+
+/// qemu 7.2 has the DIT register, but does not say so as Linux does. This says it, on request.
+#[cfg(all(target_arch = "aarch64", target_os = "linux", target_env = "gnu"))]
+#[unsafe(no_mangle)]
+extern "C" fn getauxval(kind: u64) -> u64 {
+    unsafe extern "C" {
+        safe fn __getauxval(kind: u64) -> u64;
+    }
+    const AT_HWCAP: u64 = 16;
+    let has_dit = kind == AT_HWCAP && std::env::var_os("EXPECT_DIT").is_some();
+    __getauxval(kind) | u64::from(has_dit) << 24
+}
