@@ -4,15 +4,11 @@ import * as aegis from 'fleetcipher/aegis';
 import * as aes from 'fleetcipher/aes';
 import * as chacha from 'fleetcipher/chacha';
 import * as salsa from 'fleetcipher/salsa';
-import * as nobleAes from '../peers/node_modules/@noble/ciphers/aes.js';
-import * as nobleChacha from '../peers/node_modules/@noble/ciphers/chacha.js';
-import * as nobleSalsa from '../peers/node_modules/@noble/ciphers/salsa.js';
+import { noble } from '../peers/noble.js';
 import { target } from '../report.js';
 
 /** @type {Record<string, any>} */
 const ours = { ...aegis, ...aes, ...chacha, ...salsa };
-/** @type {Record<string, any>} */
-const noble = { ...nobleAes, ...nobleChacha, ...nobleSalsa };
 
 const SIZES = { '64 B': 64, '1 KiB': 1024, '64 KiB': 65_536 };
 const CIPHERS = [
