@@ -38,6 +38,14 @@ export function entryPoints() {
     .map((file) => file.slice(0, -'.ts'.length));
 }
 
+/** What `compile` in src/engine/backends/wasm.ts reads. @param {Buffer} binary */
+function inlined(binary) {
+  const high = ['', '%', '&'];
+  /** @param {number} byte */
+  const digits = (byte) => high[Math.floor(byte / 86)] + String.fromCharCode(0x28 + (byte % 86));
+  return Array.from(binary, digits).join('');
+}
+
 /**
  * Supplies `#wasm/FAMILY`, whose default export instantiates that family's module, and whose
  * `compiled` gives the module itself.
@@ -65,7 +73,7 @@ function wasmPlugin(host, modules) {
           export default () => instantiate(module);`;
       }
       return `import { compile, instantiate } from ${runtime};
-        export const compiled = () => compile('${modules[family].toString('hex')}');
+        export const compiled = () => compile(${JSON.stringify(inlined(modules[family]))});
         export default () => instantiate(compiled());`;
     },
   };

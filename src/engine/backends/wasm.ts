@@ -29,16 +29,22 @@ export function instantiate(module: WebAssembly.Module): Backend {
   };
 }
 
-const DIGIT_ZERO = 0x30;
-const LETTER_A = 0x61;
+const RADIX = 86;
+const HIGH_ZERO = 0x24;
+const LOW_ZERO = 0x28;
 
-/** Compiles a module that the build inlined. Once gzipped, hex is a fifth smaller than base64. */
-export function compile(hex: string): WebAssembly.Module {
-  const binary = new Uint8Array(hex.length / 2);
-  function digit(at: number): number {
-    const code = hex.charCodeAt(at);
-    return code < LETTER_A ? code - DIGIT_ZERO : code - LETTER_A + 10;
+/**
+ * Compiles a module that the build inlined. Each byte is two digits, of which the high one is left
+ * out if it is zero, as it mostly is. Base64 is over a third larger once gzipped, and with hex the
+ * whole library passes the 500 kB at which Vite warns.
+ */
+export function compile(text: string): WebAssembly.Module {
+  const binary = new Uint8Array(text.length);
+  let length = 0;
+  for (let i = 0; i < text.length; i++) {
+    const code = text.charCodeAt(i);
+    if (code < LOW_ZERO) binary[length] = RADIX * (code - HIGH_ZERO);
+    else binary[length++] += code - LOW_ZERO;
   }
-  for (let i = 0; i < binary.length; i++) binary[i] = 16 * digit(2 * i) + digit(2 * i + 1);
-  return new WebAssembly.Module(binary);
+  return new WebAssembly.Module(binary.subarray(0, length));
 }
