@@ -22,7 +22,7 @@ function crates() {
     .map(({ name, manifest_path }) => [`The Rust crate ${name}`, dirname(manifest_path)]);
 }
 
-/** The CommonJS builds take in the first two, and the command takes in all. */
+/** The CommonJS builds take in the first, every build the second, and the command all. */
 const BUNDLED = ['@noble/hashes', '@exodus/bytes', 'cli-progress', 'filesize'];
 
 /** @returns {[name: string, folder: string][]} those, and what they depend on */

@@ -41,7 +41,10 @@ export function buildTypes(dist) {
   for (const entry of entryPoints()) {
     const path = posix.relative(posix.dirname(`types/${entry}`), `declarations/${entry}.cjs`);
     const declared = readFileSync(join(dist, 'declarations', `${entry}.d.cts`), 'utf8');
-    const names = /^export default|as default\b/m.test(declared) ? ['*', '{ default }'] : ['*'];
+    // Beside a default export, are-the-types-wrong looks for names, and sees none in a star.
+    const lists = declared.match(/(?<=^export )\{[^}]*\}(?=;)/gm) ?? [];
+    const hasDefault = /^export default|as default\b/m.test(declared);
+    const names = hasDefault ? ['*', '{ default }', ...lists] : ['*'];
     const text = names.map((name) => `export ${name} from '${path}';\n`).join('');
     for (const extension of ['d.ts', 'd.cts'])
       write(join(dist, 'types', `${entry}.${extension}`), text);

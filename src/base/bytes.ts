@@ -77,7 +77,7 @@ export function wipedAfter<Result>(
 }
 
 /** A new array. It takes a list, since there may be more parts than a call can have arguments. */
-export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
+export function joinBytes(parts: readonly Uint8Array[]): ReturnType<typeof Uint8Array.of> {
   const result = new Uint8Array(parts.reduce((sum, { length }) => sum + length, 0));
   let at = 0;
   for (const part of parts) {
