@@ -33,7 +33,8 @@ export const WRAP: Mode = {
     const { output } = op;
     if (op.input.length < output.length) {
       output.set(op.input);
-      op.input = output.fill(0, op.input.length);
+      output.fill(0, op.input.length);
+      op.input = output;
     }
     const { input } = op;
     const n = input.length / 8;

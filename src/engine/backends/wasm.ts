@@ -46,5 +46,5 @@ export function compile(text: string): WebAssembly.Module {
     if (code < LOW_ZERO) binary[length] = RADIX * (code - HIGH_ZERO);
     else binary[length++] += code - LOW_ZERO;
   }
-  return new WebAssembly.Module(binary.subarray(0, length));
+  return new WebAssembly.Module(binary.slice(0, length));
 }

@@ -27,7 +27,9 @@ export function* pbkdf2(
   let done = 0;
   try {
     for (let i = 0; i < blocks; i++) {
-      const t = key.subarray(i * u.length, (i + 1) * u.length).fill(0);
+      const t = key.subarray(i * u.length, (i + 1) * u.length);
+      // Never use what `fill` returns on a view: once optimised, Firefox 153 gives the whole array.
+      t.fill(0);
       indexView.setUint32(0, i + 1);
       for (let j = 0; j < c; j++) {
         if (j === 0) salted._cloneInto(prf).update(index).digestInto(u);

@@ -51,6 +51,7 @@ const SUITES = {
     bundle('../../engine/async/equality.test.js'),
     ISOLATED,
   ],
+  'the js engine gives the same results once it is optimised': [bundle('hot-page.js'), {}],
   'derivations in a Worker': [bundle('worker-page.js'), {}],
 };
 

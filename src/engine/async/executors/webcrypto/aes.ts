@@ -44,7 +44,8 @@ function* summedPieces({ algorithm, key, nonce, input, tag }: Operation): Plan {
     for (let at = 0; at < input.length; at += PIECE_BYTES) {
       const data = input.subarray(at, at + PIECE_BYTES);
       const blocks = room.subarray(0, 16 * Math.ceil(data.length / 16));
-      blocks.fill(0, data.length).set(data);
+      blocks.set(data);
+      blocks.fill(0, data.length);
       yield operation(algorithm, KEY | START | ENCRYPT, key, chain, blocks, blocks);
       chain.set(blocks.subarray(-16));
     }
