@@ -8,7 +8,8 @@ import { missesFloor, speed } from './report.js';
 const SIZE = /(?:,| x) (\d+ (?:B|KiB|MiB|GiB))/;
 const DIRECTION = / ?\b(?:en|de)crypt(?=Async| |,|$)/;
 /** Yardsticks that do other work than ours, and so are no library to choose in its place. */
-const YARDSTICK = /^(our |a fresh|sync,|TypedArray)| (ChaCha20-Poly1305|AES-\d+-GCM)$|slices$/;
+const YARDSTICK =
+  /^(our |a fresh|sync,|TypedArray|one call|seal|open)| (ChaCha\S*|AES-\d+-GCM|slices)$/;
 const MOST_NAMES = 4;
 
 /** @template T @param {T[]} items */
@@ -39,7 +40,7 @@ function work(races) {
       name
         .replace(SIZE, (size) => (size.startsWith(' x') ? ' at a time' : ''))
         .replace(DIRECTION, (direction) => (hasBothWays ? '' : direction))
-        .replace(/(?<!crypt)Async (?=\d)/, ' async '),
+        .replace(/(?<=gcm|cbc|ctr|1305)Async/, ' async'),
     ),
   );
   const shown = names.length > MOST_NAMES ? names.slice(0, MOST_NAMES - 1) : names;
@@ -50,7 +51,7 @@ function work(races) {
 /** @param {Race[]} races */
 function sizes(races) {
   const ordered = races.toSorted((a, b) => a.bytes - b.bytes);
-  return span(ordered.map(({ name }) => name.match(SIZE)?.[1] ?? ''));
+  return span(ordered.flatMap(({ name }) => name.match(SIZE)?.[1] ?? []));
 }
 
 /** @param {Race[]} races */
@@ -67,7 +68,7 @@ export function floorTable(results) {
   ).map((races) => {
     const [{ engine, peer, floor }] = races;
     const { bytes, ourNs } = races.reduce((last, race) => (race.bytes > last.bytes ? race : last));
-    const ours = races.length <= 4 ? speed(bytes, ourNs).trim() : '';
+    const ours = work(races).includes(';') ? '' : speed(bytes, ourNs);
     return [engine, work(races), sizes(races), peer, ratios(races), `${floor}`, ours];
   });
   return markdown(['Engine', 'Work', 'Size', 'Peer', 'Ratio', 'Floor', 'Ours'], lines);
