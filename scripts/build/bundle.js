@@ -25,10 +25,16 @@ export const HOSTS = {
 
 const source = join(root, 'src');
 
-/** The package's form for Node encodes into `Buffer`'s shared pool, where a password would stay. */
-const UNPOOLED_UTF8 = {
-  '@exodus/bytes/utf8.js': join(root, 'node_modules', '@exodus', 'bytes', 'utf8.js'),
-};
+/**
+ * In place of the package's forms for Node. One encodes into `Buffer`'s shared pool, where a password
+ * would stay. Both require `node:buffer`, which CommonJS cannot once it is bundled into an ES module.
+ */
+const PORTABLE_FORMS = Object.fromEntries(
+  ['@exodus/bytes/utf8.js', '@exodus/bytes/single-byte.js'].map((name) => [
+    name,
+    join(root, 'node_modules', name),
+  ]),
+);
 
 /** @returns {string[]} the public subpaths: each file directly in `src` or `src/compat` */
 export function entryPoints() {
@@ -91,7 +97,7 @@ function optionsFor(host, modules, format = 'cjs') {
   return {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
-    resolve: { conditionNames: [host.condition, 'import', 'default'], alias: UNPOOLED_UTF8 },
+    resolve: { conditionNames: [host.condition, 'import', 'default'], alias: PORTABLE_FORMS },
     plugins: [wasmPlugin(host, modules)],
     // `src/engine/backends/addon-file.ts` says why `joinPath` has two forms.
     transform:
