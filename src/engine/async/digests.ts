@@ -2,9 +2,9 @@ import { hostDigests } from '#executors';
 import { EMPTY } from '../../base/bytes.js';
 import type { Signal } from '../../base/signal.js';
 import { beginPortable, type HashState } from '../../portable/hash.js';
-import { HASH } from '../kernels/hash.js';
+import { HASH, WHOLE } from '../kernels/hash.js';
 import { type Operation, operation, type Plan } from '../operation.js';
-import { type Digest, isPortable, WHOLE, withOperation } from '../sync/hashing.js';
+import { type Digest, isPortable, withOperation } from '../sync/hashing.js';
 import { performAsync } from './operations.js';
 import { type Executor, type Scheduler, scheduler } from './scheduler.js';
 

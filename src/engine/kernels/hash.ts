@@ -9,6 +9,12 @@ import type { Kernel } from './kernel.js';
 
 export const HASH: Family = { wasm };
 
+/** The steps of a message in one call. */
+export const WHOLE: number = abi.KEY | abi.START | abi.AUTHENTICATE | abi.FINISH;
+
+/** The room for a key in a frame, and the shortest block. The rest of one goes as the nonce. */
+export const KEY_ROOM = 64;
+
 // Both take the number of a hash function as their option. With the tag first, a digest lies at
 // one place in the frame whatever the message's length, and the view of it is made once.
 export const DIGEST: Kernel = {

@@ -3,9 +3,9 @@
 import { EMPTY } from '../../base/bytes.js';
 import { type Blake2bParams, beginPortableBlake2b } from '../../portable/hash.js';
 import { KEEP, KEY, START } from '../abi.js';
-import { BLAKE2B } from '../kernels/hash.js';
+import { BLAKE2B, WHOLE } from '../kernels/hash.js';
 import { type Operation, operation } from '../operation.js';
-import { beginKept, complete, type HashState, isPortable, WHOLE } from './hashing.js';
+import { beginKept, complete, type HashState, isPortable } from './hashing.js';
 import { perform } from './perform.js';
 
 export type { Blake2bParams };

@@ -22,7 +22,7 @@ import {
 import type { Backend } from '../backends/backend.js';
 import type { Kernel } from '../kernels/kernel.js';
 import { dataLength, type Operation } from '../operation.js';
-import { view } from './frame.js';
+import { clearWindow, view } from './frame.js';
 import { copyState } from './states.js';
 
 /** For a kernel's operation, with `windowBytes` of its data in the window. */
@@ -76,8 +76,8 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
       if (steps & KEEP) keep(op, view(backend, STATE_AT, stateLength));
     }
     // A sealed message is no secret. Anything else in the window may be one.
-    const end = aadAt + aadLength;
-    if (!isSealing && end > WINDOW_AT) frame.fill(0, WINDOW_AT, end);
+    const used = length + tagLength + aadLength;
+    if (!isSealing && used) clearWindow(frame, used);
     return stateLength >= 0;
   } catch (error) {
     frame.fill(0);

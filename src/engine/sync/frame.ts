@@ -1,11 +1,16 @@
 // Parts of a frame.
 
+import { copyInto } from '../../base/bytes.js';
 import { WINDOW_AT } from '../abi.js';
 import { type Backend, CACHED_VIEWS } from '../backends/backend.js';
 
-/** Wipes the first `length` bytes of the window. `copyInto` says why by the prototype. */
+/** V8 leaves compiled code to `fill`, which takes three times as long as copying these. */
+const ZEROS = /* @__PURE__ */ new Uint8Array(256);
+
+/** Wipes at least the first `length` bytes of the window. `copyInto` says why by the prototype. */
 export function clearWindow(frame: Uint8Array, length: number): void {
-  Uint8Array.prototype.fill.call(frame, 0, WINDOW_AT, WINDOW_AT + length);
+  if (!IS_PURE && length <= ZEROS.length) copyInto(frame, ZEROS, WINDOW_AT);
+  else Uint8Array.prototype.fill.call(frame, 0, WINDOW_AT, WINDOW_AT + length);
 }
 
 /** Part of the frame. */

@@ -4,9 +4,18 @@ import { EMPTY } from '../../base/bytes.js';
 import { beginPortable, type HashState } from '../../portable/hash.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../abi.js';
 import { backendFor } from '../backends/select.js';
-import { DIGEST, HASH, type HashFunction, HMAC, NO_KERNEL } from '../kernels/hash.js';
+import {
+  DIGEST,
+  HASH,
+  type HashFunction,
+  HMAC,
+  KEY_ROOM,
+  NO_KERNEL,
+  WHOLE,
+} from '../kernels/hash.js';
 import { type Operation, operation } from '../operation.js';
 import { perform } from './perform.js';
+import { digestIfShort } from './short-digest.js';
 
 export type { HashState };
 
@@ -20,11 +29,6 @@ export interface Digest {
   /** It has the digest's length. */
   readonly output: Uint8Array;
 }
-
-export const WHOLE = KEY | START | AUTHENTICATE | FINISH;
-
-/** The room for a key in a frame. The rest of a longer block goes as the nonce. */
-const KEY_ROOM = 64;
 
 export const isPortable = (): boolean => backendFor(HASH).name === 'js';
 
@@ -66,7 +70,7 @@ export function digest<Output extends Uint8Array>(
 ): Output {
   if (hash.id === NO_KERNEL || isPortable()) {
     complete(beginPortable(hash.portable, key), data, output);
-  } else {
+  } else if (!digestIfShort(hash, key, data, output)) {
     withOperation(perform, hash, key, data, output);
   }
   return output;

@@ -75,6 +75,20 @@ for (const [name, factory] of Object.entries(AEADS)) {
   });
 }
 
+test("reentry: an HMAC is right when any argument's getter makes another call", () => {
+  const otherCall = () => hmac(sha256, filled(64, 9), filled(90, 7));
+  for (const length of [50, 70_000]) {
+    const given = { key, data: random.bytes(length) };
+    const expected = hmac(sha256, key, given.data);
+    for (const role of ['key', 'data', 'output']) {
+      const it = { ...given, output: new Uint8Array(32) };
+      it[role] = watched(it[role], otherCall);
+      const tag = hmac(sha256, it.key, it.data, it.output);
+      assertBytes(new Uint8Array(tag), expected, `with a watched ${role}`);
+    }
+  }
+});
+
 test('reentry: a keystream never uses a key that a getter destroyed', async () => {
   const data = random.bytes(300);
   const begin = () => ctrStream(key, filled(16, 1));

@@ -2,9 +2,9 @@
 
 import { EMPTY } from '../../../../base/bytes.js';
 import { SHA256 } from '../../../abi.js';
-import { DIGEST } from '../../../kernels/hash.js';
+import { DIGEST, WHOLE } from '../../../kernels/hash.js';
 import { operation } from '../../../operation.js';
-import { begin, type Digest, isPortable, WHOLE } from '../../../sync/hashing.js';
+import { begin, type Digest, isPortable } from '../../../sync/hashing.js';
 import { hasRoomToCapture } from '../../capture.js';
 import { Gate } from '../../gate.js';
 import { performInPieces } from '../../staging.js';
