@@ -48,7 +48,8 @@ export function headerFor(op: Operation, windowBytes: number): Header {
  * `byAddress`, if its tag is detached.
  */
 export function cross(backend: Backend, op: Operation, byAddress: boolean): boolean {
-  const header = headerFor(op, byAddress ? 0 : dataLength(op));
+  const isCopied = !(CAN_LOAD_ADDON && byAddress);
+  const header = headerFor(op, isCopied ? dataLength(op) : 0);
   const { steps, dataLength: length, tagLength, aadLength, tagFirst } = header;
   const { portable } = op.algorithm as Kernel;
   const { frame } = backend;
@@ -63,21 +64,19 @@ export function cross(backend: Backend, op: Operation, byAddress: boolean): bool
     if (header.nonceLength) copyInto(frame, op.nonce, NONCE_AT);
     if (aadLength) copyInto(frame, op.aad, aadAt);
     if (tag && !(steps & FINISH)) copyInto(frame, tag, tagAt);
-    if (!byAddress) copyInto(frame, input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
+    if (isCopied) copyInto(frame, input, !tag && steps & VERIFY ? WINDOW_AT : dataAt);
 
-    const stateLength =
-      CAN_LOAD_ADDON && byAddress
-        ? backend.run(header, portable, input, output)
-        : backend.run(header, portable);
+    const stateLength = isCopied
+      ? backend.run(header, portable)
+      : backend.run(header, portable, input, output);
     if (stateLength >= 0) {
       if (isSealing) copyInto(output, view(backend, WINDOW_AT, length + tagLength));
-      else if (steps & WRITES && !byAddress) copyInto(output, view(backend, dataAt, length));
+      else if (steps & WRITES && isCopied) copyInto(output, view(backend, dataAt, length));
       if (tag && steps & FINISH) copyInto(tag, view(backend, tagAt, tagLength));
       if (steps & KEEP) keep(op, view(backend, STATE_AT, stateLength));
     }
     // A sealed message is no secret. Anything else in the window may be one.
-    const used = length + tagLength + aadLength;
-    if (!isSealing && used) clearWindow(frame, used);
+    if (!isSealing) clearWindow(frame, length + tagLength + aadLength);
     return stateLength >= 0;
   } catch (error) {
     frame.fill(0);
