@@ -29,13 +29,13 @@ export function hasRoomToCapture(): boolean {
   return capturedBytes <= CAPTURED_LIMIT;
 }
 
-/** Counts the data of `op` as captured while `work` runs. */
+/** Counts `bytes` of memory as captured while `work` runs. */
 export async function whileCaptured<Result>(
-  op: Operation,
+  bytes: number,
   work: () => Promise<Result>,
 ): Promise<Result> {
   // A dropped request would never take its bytes off the count. An isolate has its own small limit.
-  const length = isolatesRequests() ? 0 : op.input.length + op.aad.length;
+  const length = isolatesRequests() ? 0 : bytes;
   capturedBytes += length;
   try {
     return await work();

@@ -102,7 +102,9 @@ export function performInPieces(
   return withOwnArguments(op, signal, (own, watch) => {
     const route = chooseRoute(own, worker.isLent(own), signal !== undefined);
     if (route.move === 'at the call') {
-      return whileCaptured(own, () => travel(own, route, watch, worker));
+      return whileCaptured(own.input.length + own.aad.length, () =>
+        travel(own, route, watch, worker),
+      );
     }
     return worker.gate.run((renew) => {
       const { check } = watch;

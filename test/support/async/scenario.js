@@ -86,7 +86,7 @@ const scenarios = {
       (options) => cipher().decryptAsync(long, output, options),
     ]) {
       const growth = await growthWithManyCalls(call, 20);
-      assert.ok(growth < 200 * MiB, `memory grew by ${Math.round(growth / MiB)} MiB`);
+      assert.ok(growth < 128 * MiB, `memory grew by ${Math.round(growth / MiB)} MiB`);
     }
   },
 

@@ -41,6 +41,9 @@ const IN_PLACE_BYTES = 2 ** 22;
 const WARM_SLOTS = 32;
 const WARM_BYTES = 2 ** 21 + 2 ** 17;
 
+/** `GROWTH` in `crates/node/src/job.rs`. */
+const SLOT_STEP = 2 ** 16;
+
 // The bits of `load`'s argument `inPlace`.
 const INPUT_IN_PLACE = 1;
 const OUTPUT_IN_PLACE = 2;
@@ -85,6 +88,11 @@ export function sliceBytes(op: Sides): number {
 
 export function isOneJob(op: Operation): boolean {
   return !op.algorithm.plan && dataLength(op) <= sliceBytes(op) && op.aad.length <= WINDOW_ROOM;
+}
+
+/** The memory of a slot with a copy of the data, which for short data is three times as much. */
+export function slotBytes(op: Operation): number {
+  return SLOT_STEP * Math.ceil((FRAME_BYTES + op.input.length) / SLOT_STEP);
 }
 
 /** Copies `op` into a slot. Its tag, unless it is one of many chunks, must be detached. */

@@ -9,7 +9,7 @@ import { type Piecework, performInPieces } from '../../staging.js';
 import { inTurns } from '../../turns.js';
 import { isShort, performing } from '../this-thread/operation.js';
 import type { OperationExecutor } from '../types.js';
-import { isOneJob, performJob, sliceBytes } from './job.js';
+import { isOneJob, performJob, sliceBytes, slotBytes } from './job.js';
 import { hasParts, performInParts } from './parts.js';
 import { isOnAddon, threadLimit } from './threads.js';
 import { outrunsCopying } from './worth.js';
@@ -27,7 +27,7 @@ function admitJob(op: Operation, watch: Watch): Promise<boolean> {
 /** A job copies what it needs, and writes ordinary output only when it has succeeded. */
 function performAsJob(op: Operation, signal: Signal): Promise<boolean> {
   return needsCapture(op)
-    ? whileCaptured(op, () => performJob(op, signal))
+    ? whileCaptured(slotBytes(op), () => performJob(op, signal))
     : withOwnArguments(op, signal, admitJob);
 }
 
