@@ -82,6 +82,20 @@ test('CCM gives no tag, and accepts none, for a message that is not what was ann
   assert.throws(() => decipher.final(), /authenticate/);
 });
 
+test('a decipher that was given no tag fails, even where the right tag is zero', () => {
+  const args = ['chacha20-poly1305', key, iv, { authTagLength: 1 }];
+  let [sealed, tag] = [];
+  for (let i = 0; tag?.[0] !== 0; i++) {
+    const cipher = crypto.createCipheriv(...args);
+    sealed = Buffer.concat([cipher.update(String(i)), cipher.final()]);
+    tag = cipher.getAuthTag();
+  }
+  const [tagged, untagged] = [createDecipheriv(...args).setAuthTag(tag), createDecipheriv(...args)];
+  for (const decipher of [tagged, untagged]) decipher.update(sealed);
+  assert.equal(tagged.final().length, 0);
+  assert.throws(() => untagged.final(), /unable to authenticate data/);
+});
+
 test('associated data that the tag could not cover is refused', () => {
   const options = { plaintextLength: 4 };
   for (const args of [CCM, ['chacha20-poly1305', key, iv]]) {

@@ -149,7 +149,9 @@ export function anyOrder(twins, name, choose) {
     hasTag ||= !error;
   }
   function final() {
-    if (isEncrypting || hasTag || IS_NODE_20) object.call('final', output());
+    // Without a tag Node 20 compares with zeros, which match one byte by chance.
+    const refusesNoTag = IS_NODE_20 && settings.authTagLength !== 1;
+    if (isEncrypting || hasTag || refusesNoTag) object.call('final', output());
   }
   const setAutoPadding = () =>
     object.call('setAutoPadding', choose.pick([true, false, 0, undefined]));
