@@ -18,6 +18,13 @@ pub fn every_cpu() -> Vec<Cpu> {
     cpus
 }
 
+/// All of `cases`. Miri is thousands of times slower, and gets up to three, spread from the first.
+pub fn sampled<T>(cases: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    let cases: Vec<T> = cases.into_iter().collect();
+    let step = if cfg!(miri) { cases.len().div_ceil(3) | 1 } else { 1 };
+    cases.into_iter().step_by(step)
+}
+
 /// Repeatable bytes that look random (SplitMix64).
 pub fn seeded_bytes(mut seed: u64, length: usize) -> Vec<u8> {
     let mut next = || {

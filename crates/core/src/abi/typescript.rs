@@ -113,6 +113,7 @@ fn source() -> String {
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../src/engine/abi.ts");
 
 #[test]
+#[cfg_attr(miri, ignore = "Miri opens no files")]
 fn is_current() {
     let written = std::fs::read_to_string(PATH).unwrap();
     assert!(written.lines().eq(source().lines()), "src/engine/abi.ts is stale: run `npm run abi`");

@@ -1,6 +1,6 @@
 use crate::cpu::Cpu;
 use crate::frame::{Failure, Header, step::*};
-use crate::testing::{call, every_cpu, hex, seeded_bytes};
+use crate::testing::{call, every_cpu, hex, sampled, seeded_bytes};
 
 const SEAL: u32 = KEY | START | ABSORB | ENCRYPT | FINISH;
 const OPEN: u32 = KEY | START | ABSORB | DECRYPT | VERIFY;
@@ -83,10 +83,11 @@ fn published_macs() {
 #[test]
 fn every_processor_seals_and_opens_like_the_portable_code() {
     let lengths = [0, 1, 15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 4095, 4096, 4225, 8300];
+    let lengths = if cfg!(miri) { &lengths[..14] } else { &lengths };
     let cpus = every_cpu();
     for (key_length, degree) in VARIANTS {
         let [seal, open] = [SEAL, OPEN].map(|steps| header(key_length, degree, steps));
-        for (i, length) in lengths.into_iter().enumerate() {
+        for (i, length) in sampled(lengths.iter().copied().enumerate()) {
             let aad_length = lengths[lengths.len() - 1 - i];
             let [key, nonce, aad, data] =
                 [(0, key_length), (1, key_length), (2, aad_length), (3, length)]

@@ -1,6 +1,6 @@
 use crate::frame::step::*;
 use crate::frame::{Failure, Header};
-use crate::testing::{call, every_cpu, hex, seeded_bytes};
+use crate::testing::{call, every_cpu, hex, sampled, seeded_bytes};
 
 const CHACHA: u32 = 1;
 const SALSA: u32 = 2;
@@ -35,8 +35,8 @@ fn the_counter_carries_in_every_lane() {
         let expected: Vec<u8> =
             (0..50).flat_map(|i| keystream(every_cpu()[0], start + i, 1)).collect();
         for cpu in every_cpu() {
-            for skip in 0..18 {
-                for blocks in [2, 3, 4, 7, 8, 16, 31] {
+            for skip in sampled(0..18) {
+                for blocks in sampled([2, 3, 4, 7, 8, 16, 31]) {
                     let expected = &expected[64 * skip..][..64 * blocks];
                     assert_eq!(keystream(cpu, start + skip as u64, blocks), expected, "{cpu:?}");
                 }
@@ -51,7 +51,7 @@ fn every_instruction_set_seals_and_opens_alike() {
     for (family, absorb, open) in
         [(CHACHA, ABSORB, AUTHENTICATE | VERIFY | XOR), (SALSA, 0, DECRYPT | VERIFY)]
     {
-        for length in (0..2400).step_by(13).chain([70_000]) {
+        for length in sampled((0..2400).step_by(13).chain([70_000])) {
             let plaintext = seeded_bytes(4, length);
             let mut expected = None;
             for cpu in every_cpu() {

@@ -1,6 +1,6 @@
 use crate::frame::step::{AUTHENTICATE, FINISH, KEEP, KEY, START};
 use crate::frame::{Failure, Frame, Header, STATE_BYTES};
-use crate::testing::{call, every_cpu, hex, seeded_bytes};
+use crate::testing::{call, every_cpu, hex, sampled, seeded_bytes};
 use bytemuck::Zeroable;
 use sha2::Digest;
 
@@ -48,7 +48,7 @@ fn a_kept_state_gives_what_one_call_gives_and_is_then_wiped() {
     let frame = &mut Box::new(Frame::zeroed());
     let data = seeded_bytes(1, 300);
     for kind in every_kind() {
-        for cut in 0..=data.len() {
+        for cut in sampled(0..=data.len()) {
             run(frame, kind, KEY | START | AUTHENTICATE | KEEP, &data[..cut]);
             let in_two = run(frame, kind, AUTHENTICATE | FINISH, &data[cut..]);
             assert_eq!(frame.state, [0; STATE_BYTES / 8]);
@@ -64,8 +64,8 @@ fn any_bytes_can_come_back_as_a_state() {
     for kind in every_kind() {
         // Ones and then zeros make the greatest count beside a well-formed empty buffer.
         let saturated =
-            (0..=256).map(|ones| [vec![0xff; ones], vec![0; STATE_BYTES - ones]].concat());
-        for state in saturated.chain((0..100).map(|seed| seeded_bytes(seed, STATE_BYTES))) {
+            sampled(0..=256).map(|ones| [vec![0xff; ones], vec![0; STATE_BYTES - ones]].concat());
+        for state in saturated.chain(sampled(0..100).map(|seed| seeded_bytes(seed, STATE_BYTES))) {
             bytemuck::bytes_of_mut(&mut frame.state).copy_from_slice(&state);
             assert_eq!(run(frame, kind, AUTHENTICATE | FINISH, &data).0, 0);
         }
@@ -83,7 +83,8 @@ fn unknown_numbers_are_refused() {
 #[test]
 fn batches_of_sha2_give_what_the_crate_gives() {
     let data = seeded_bytes(3, 3000);
-    for length in (1000..data.len()).step_by(67).chain([1023, 1024, 1025, 1535, 1536, 2047, 2048]) {
+    let edges = [1023, 1024, 1025, 1535, 1536, 2047, 2048];
+    for length in sampled((1000..data.len()).step_by(67).chain(edges)) {
         let message = &data[..length];
         let digests = [
             sha1::Sha1::digest(message).to_vec(),
@@ -110,7 +111,7 @@ fn batches_of_sha2_start_anywhere_in_a_block() {
     let digests =
         [(2, &sha2::Sha256::digest(&data)[..20]), (4, &sha2::Sha512::digest(&data)[..20])];
     for (function, digest) in digests {
-        for cut in 0..=256 {
+        for cut in sampled(0..=256) {
             run(frame, [0, function], KEY | START | AUTHENTICATE | KEEP, &data[..cut]);
             let (_, tag) = run(frame, [0, function], AUTHENTICATE | FINISH, &data[cut..]);
             assert_eq!(tag, digest, "cut at {cut}");
@@ -123,7 +124,7 @@ fn blake2b_gives_what_the_crate_gives() {
     use blake2::digest::{FixedOutput, Update, consts::U20};
     let [key, nonce, data] = [(5, 64), (6, 32), (7, 400)].map(|(seed, n)| seeded_bytes(seed, n));
     let header = Header { family: 6, algorithm: 2, option: 20, steps: WHOLE, ..Header::default() };
-    for length in 0..=data.len() {
+    for length in sampled(0..=data.len()) {
         let (key, message) = (&key[..length % 65], &data[..length]);
         let (salt, personalization) = nonce.split_at(16);
         let any_key = Some(key).filter(|key| !key.is_empty());

@@ -9,6 +9,9 @@ use core::cell::Cell;
 /// The inputs of the test vectors in RFC 9106, section 5.
 const RFC_9106: [&[u8]; 4] = [&[1; 32], &[2; 16], &[3; 8], &[4; 12]];
 
+/// Miri runs the portable code alone.
+const TOP_LEVEL: u32 = if cfg!(miri) { 0 } else { Level::Avx512 as u32 };
+
 fn encode(request: Request, inputs: [&[u8]; 4]) -> Vec<u8> {
     let request = Request { input_lengths: inputs.map(|input| input.len() as u32), ..request };
     [bytemuck::bytes_of(&request), &inputs.concat()].concat()
@@ -50,6 +53,7 @@ fn on_three_threads(derivation: &Derivation) {
 }
 
 #[test]
+#[cfg_attr(miri, ignore = "the published costs are too high for Miri")]
 fn known_answers_on_every_instruction_set() {
     let sodium: [&[u8]; 4] = [b"password", b"NaCl", &[], &[]];
     for (algorithm, costs, inputs, expected) in [
@@ -77,7 +81,7 @@ fn known_answers_on_every_instruction_set() {
         (SCRYPT, [10, 8, 16, 0], sodium, "fdbabe1c9d3472007856e7190d01e9fe"),
     ] {
         let key_length = expected.len() as u32 / 2;
-        for level in 0..=Level::Avx512 as u32 {
+        for level in 0..=TOP_LEVEL {
             let request = Request { algorithm, level, costs, key_length, ..Request::default() };
             let key = derive(request, inputs, in_pieces(u32::MAX));
             assert_eq!(key, Some(hex(expected)), "{request:?}");
@@ -86,6 +90,7 @@ fn known_answers_on_every_instruction_set() {
 }
 
 /// With segments longer than a block of addresses, and more lanes than parts.
+#[cfg(not(miri))]
 const SHAPES: [(u32, [u32; 4]); 7] = [
     (PBKDF2, [4, 50, 0, 0]),
     (SCRYPT, [6, 3, 5, 0]),
@@ -95,6 +100,10 @@ const SHAPES: [(u32, [u32; 4]); 7] = [
     (ARGON2ID, [2, 1700, 3, 0x13]),
     (ARGON2ID, [1, 300, 19, 0x13]),
 ];
+/// The least that still has threads share the work.
+#[cfg(miri)]
+const SHAPES: [(u32, [u32; 4]); 3] =
+    [(PBKDF2, [2, 3, 0, 0]), (SCRYPT, [2, 1, 3, 0]), (ARGON2ID, [1, 24, 2, 0x13])];
 
 #[test]
 fn the_key_does_not_depend_on_pauses_threads_or_the_instruction_set() {
@@ -104,7 +113,7 @@ fn the_key_does_not_depend_on_pauses_threads_or_the_instruction_set() {
         let plain = Request { algorithm, costs, key_length: 201, ..Request::default() };
         let expected = derive(plain, inputs, in_pieces(u32::MAX));
         assert!(expected.is_some());
-        for level in 0..=Level::Avx512 as u32 {
+        for level in 0..=TOP_LEVEL {
             let request = Request { level, threads: 3, ..plain };
             assert_eq!(derive(request, inputs, in_pieces(1)), expected, "{request:?}");
             assert_eq!(derive(request, inputs, on_three_threads), expected, "{request:?}");

@@ -4,7 +4,7 @@ use crate::abi::{algorithm, family};
 use crate::cpu::Cpu;
 use crate::frame::step::*;
 use crate::frame::{Failure, Header};
-use crate::testing::{call, every_cpu, seeded_bytes};
+use crate::testing::{call, every_cpu, sampled, seeded_bytes};
 
 const KEY_BYTES: [u8; 32] = [0x4b; 32];
 
@@ -56,7 +56,7 @@ fn run(cpu: Cpu, step: u32, cases: &[Case], spoil: impl Fn(&mut [Entry])) -> (u3
 #[test]
 fn each_message_is_what_it_would_be_alone() {
     let lengths = [0, 1, 15, 16, 17, 63, 64, 65, 128, 200, 1023, LANE_BYTES as usize, 33];
-    for count in 0..50 {
+    for count in sampled(0..50) {
         let length = |i: usize| lengths[(i + count) % lengths.len()];
         let cases: Vec<_> =
             (0..count).map(|i| case((50 * count + i) as u64, length(i), length(i / 3))).collect();
@@ -73,7 +73,8 @@ fn each_message_is_what_it_would_be_alone() {
 fn every_bit_of_a_tag_counts_in_every_lane() {
     let mut cases: Vec<_> = (0..19).map(|seed| case(seed, 0, 0)).collect();
     for cpu in every_cpu() {
-        for (index, bit) in (0..19).flat_map(|index| (0..128).map(move |bit| (index, bit))) {
+        for (index, bit) in sampled((0..19).flat_map(|index| (0..128).map(move |bit| (index, bit))))
+        {
             cases[index].sealed[24 + bit / 8] ^= 1 << (bit % 8);
             assert_eq!(run(cpu, DECRYPT, &cases, |_| ()).0, Failure::Forged as u32);
             cases[index].sealed[24 + bit / 8] ^= 1 << (bit % 8);

@@ -4,7 +4,7 @@ use crate::cipher::{Cipher, MAX_TAG_BYTES};
 use crate::cpu::Cpu;
 use crate::memory::Input;
 use crate::simd::{Portable, with_widest};
-use crate::testing::{every_cpu, hex, seeded_bytes};
+use crate::testing::{every_cpu, hex, sampled, seeded_bytes};
 
 fn tag(mut mac: Poly1305) -> Vec<u8> {
     let mut tag = [0; MAX_TAG_BYTES];
@@ -34,12 +34,12 @@ fn lanes_agree_with_scalar_code() {
     const STARTS: [Number; 3] = [[0; 3], [u64::MAX - 4, u64::MAX, 3], [u64::MAX, u64::MAX, 4]];
     let keys = [vec![0xff; 32], seeded_bytes(1, 32)];
     let messages = [vec![0xff; 1024], vec![0; 1024], seeded_bytes(2, 1024)];
-    for (key, message, h) in keys
+    let cases = keys
         .iter()
-        .flat_map(|key| messages.iter().flat_map(move |message| STARTS.map(|h| (key, message, h))))
-    {
+        .flat_map(|key| messages.iter().flat_map(move |message| STARTS.map(|h| (key, message, h))));
+    for (key, message, h) in sampled(cases) {
         let mac = Poly1305::new(key[..].try_into().unwrap());
-        for length in (0..=message.len()).step_by(16) {
+        for length in sampled((0..=message.len()).step_by(16)) {
             let input = Input::new(&message[..length]);
             let after = |start: &dyn Fn(&mut Input) -> Number| {
                 let mut rest = input;

@@ -6,7 +6,7 @@ use super::sbox::{AFFINE_CONSTANT, inverse_sub_bytes, sub_bytes};
 use crate::cpu::Cpu;
 use crate::frame::step::*;
 use crate::frame::{Failure, Header};
-use crate::testing::{call, every_cpu, hex, seeded_bytes};
+use crate::testing::{call, every_cpu, hex, sampled, seeded_bytes};
 use reference::{Aes, SBOX, padded};
 
 /// One call from the key to the result.
@@ -51,13 +51,12 @@ impl Case<'_> {
 /// Keys of each size with messages on both sides of every batch size, and 16 more bytes.
 fn messages() -> impl Iterator<Item = (Vec<u8>, [u8; 16], Vec<u8>)> {
     let edges = [128, 256, 384, 512, 1024, 1536].into_iter().flat_map(|at| [at - 1, at, at + 17]);
-    [0, 1, 15, 16, 17, 32, 48, 64, 95, 2047].into_iter().chain(edges).enumerate().map(
-        |(i, length)| {
-            let seed = 3 * length as u64;
-            let key = seeded_bytes(seed, [16, 24, 32][(i + i / 3) % 3]);
-            (key, padded(&seeded_bytes(seed + 1, 16)), seeded_bytes(seed + 2, length))
-        },
-    )
+    let lengths = [0, 1, 15, 16, 17, 32, 48, 64, 95, 2047].into_iter().chain(edges);
+    sampled(lengths.enumerate()).map(|(i, length)| {
+        let seed = 3 * length as u64;
+        let key = seeded_bytes(seed, [16, 24, 32][(i + i / 3) % 3]);
+        (key, padded(&seeded_bytes(seed + 1, 16)), seeded_bytes(seed + 2, length))
+    })
 }
 
 #[test]
@@ -162,12 +161,12 @@ fn feedback_modes() {
 
 #[test]
 fn counters_carry_and_wrap_at_every_place_in_a_batch() {
-    let (key, data) = (seeded_bytes(1, 16), seeded_bytes(2, 1100));
+    let (key, data) = (seeded_bytes(1, 16), seeded_bytes(2, if cfg!(miri) { 150 } else { 1100 }));
     let from_the_end: Vec<usize> = (0..16).rev().collect();
     let kinds = [(0, &from_the_end[..]), (1, &from_the_end[..4]), (2, &[0, 1, 2, 3][..])];
     for (option, counting) in kinds {
         for ones in [4, 8, 16].into_iter().filter(|&ones| ones <= counting.len()) {
-            for blocks_left in (0..34).chain([63, 64, 67]) {
+            for blocks_left in sampled((0..34).chain([63, 64, 67])) {
                 let mut counter = padded(&seeded_bytes(blocks_left.into(), 16));
                 counting[..ones].iter().for_each(|&at| counter[at] = 0xff);
                 counter[counting[0]] -= blocks_left;
