@@ -3,6 +3,7 @@
 import { KEY } from '../abi.js';
 import { type Algorithm, dataLength, inOnePass, type Operation, operation } from '../operation.js';
 import { expandKey, follow } from './perform.js';
+import { planFor } from './slices.js';
 
 export const TAG_BYTES = 16;
 const FEW_CHUNKS = 8;
@@ -73,13 +74,16 @@ export class ChunkRun {
     return op;
   }
 
-  /** Each chunk as an ordinary operation, until one is not authentic. */
-  *oneByOne(): Generator<Operation, number, boolean> {
+  /** Each chunk as an ordinary operation, or as its slices, until one is not authentic. */
+  *oneByOne(sliceBytes = Infinity): Generator<Operation, number, boolean> {
     const { cipher, first } = this.#batch;
     for (; this.done < this.count; this.done++) {
       const op = this.next(1);
       op.nonce = chunkNonce(this.#nonce, cipher.counterEnd, first + this.done);
-      if (dataLength(op) < 0 || !(yield op)) break;
+      const length = dataLength(op);
+      if (length < 0) break;
+      const isAuthentic = length > sliceBytes ? yield* planFor(op, sliceBytes) : yield op;
+      if (!isAuthentic) break;
     }
     return this.done;
   }

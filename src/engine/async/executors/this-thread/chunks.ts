@@ -1,4 +1,5 @@
 import { throwIfAborted } from '../../../../base/signal.js';
+import { backendFor } from '../../../backends/select.js';
 import { ChunkRun, performChunks } from '../../../sync/chunks.js';
 import { inTurns } from '../../turns.js';
 import type { ChunkExecutor } from '../types.js';
@@ -15,9 +16,10 @@ export const chunksOnThisThread: ChunkExecutor = {
   batchBytes: () => 2 ** 17,
   async run(batch, signal) {
     if (batch.input.length <= INLINE_BYTES) return performChunks(batch);
+    const { turnBytes } = backendFor(batch.cipher.scheme.algorithm.family);
     const run = new ChunkRun(batch);
     try {
-      const work = following(run.oneByOne(), LEAST_SLICE_BYTES);
+      const work = following(run.oneByOne(Math.max(turnBytes, LEAST_SLICE_BYTES)));
       return await inTurns(work, () => throwIfAborted(signal));
     } finally {
       run.end();

@@ -28,21 +28,20 @@ export const operationAtOnce: OperationExecutor = {
 };
 
 /** `op` as work. A long one may update a kept state, but not begin one. */
-export function* performing(op: Operation, leastSliceBytes = 0): Generator<void, boolean> {
-  const sliceBytes = Math.max(backendFor(op.algorithm.family).turnBytes, leastSliceBytes);
-  const isOneSlice = !op.algorithm.plan && bytesOf(op) <= Math.max(sliceBytes, UNSPLIT_BYTES);
-  return isOneSlice ? perform(op) : yield* following(planFor(op, sliceBytes), leastSliceBytes);
+export function* performing(op: Operation): Generator<void, boolean> {
+  const { turnBytes } = backendFor(op.algorithm.family);
+  const isOneSlice = !op.algorithm.plan && bytesOf(op) <= Math.max(turnBytes, UNSPLIT_BYTES);
+  return isOneSlice ? perform(op) : yield* following(planFor(op, turnBytes));
 }
 
 /** As `follow`, as work. */
 export function* following<Result>(
   plan: Generator<Operation, Result, boolean>,
-  leastSliceBytes = 0,
 ): Generator<void, Result> {
   try {
     let next = plan.next();
     while (!next.done) {
-      next = plan.next(yield* performing(next.value, leastSliceBytes));
+      next = plan.next(yield* performing(next.value));
       yield;
     }
     return next.value;
