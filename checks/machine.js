@@ -8,7 +8,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { buildAddons, SYSTEMS, toolchainFor } from '../scripts/release/addons.js';
+import { buildAddons, SYSTEMS } from '../scripts/release/addons.js';
+import { toolchainFor } from '../scripts/release/toolchains.js';
 import { run } from '../scripts/support/run.js';
 import { arm } from './machine/arm.js';
 import { link } from './machine/link.js';
@@ -40,7 +41,7 @@ const { values: options } = parseArgs({
 /** @param {string} triple @returns {string} the path of the program */
 function buildTracer(triple) {
   const linker = { CARGO_TARGET_AARCH64_UNKNOWN_LINUX_GNU_LINKER: 'aarch64-linux-gnu-gcc' };
-  const env = { ...process.env, ...toolchainFor(triple), ...linker };
+  const env = { ...process.env, ...toolchainFor(triple).env, ...linker };
   const folder = join(buildFolder, triple);
   const build = ['build', '--quiet', '--profile', 'tracer', '--bin', 'tracer', '--target', triple];
   run('cargo', [...build, '--target-dir', folder], { cwd: checksFolder, env });

@@ -51,6 +51,8 @@ function isUniform(length, work) {
   for (let seed = 0; seed < RANDOM_SECRETS; seed++) {
     secrets.push(createHash('shake128', { outputLength: length }).update(`${seed}`).digest());
   }
+  // The first call of a kind may make an instance, or grow its memory.
+  work(secrets[0]);
   return new Set(secrets.map((secret) => traceOf(() => work(secret)))).size === 1;
 }
 
@@ -100,6 +102,16 @@ function exerciseLanes(secret) {
   assert.throws(() => openMany(key, sealed, aads), { code: 'ERR_AUTHENTICATION', index: 3 });
 }
 report(isUniform(32 + 1024, exerciseLanes), 'wasm trace, sealMany and openMany');
+
+// Shorter text is converted in JavaScript.
+const utils = await library('utils');
+for (const [name, encode, decode] of [
+  ['hex', utils.bytesToHex, utils.hexToBytes],
+  ['base64', utils.bytesToBase64, utils.base64ToBytes],
+]) {
+  const isRight = [264, 2063, 70001].every((n) => isUniform(n, (secret) => decode(encode(secret))));
+  report(isRight, `wasm trace, ${name}`);
+}
 
 // The other password KDFs read at secret addresses by design, which makes one of them a control.
 const [kdf, { sha512 }] = await Promise.all(['kdf', 'hash'].map(library));

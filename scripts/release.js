@@ -1,9 +1,9 @@
 // Builds the tarball to publish, in target/package/: every engine, and the addon for every system.
-// It prints the tarball's SHA-256 and path. See docs/platforms.md.
+// It prints the tarball's SHA-256 and path. See CONTRIBUTING.md.
 
 import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { bundle, bundleStandalone, HOSTS, writeAddon } from './build/bundle.js';
 import { writeNotices } from './build/notices.js';
@@ -40,11 +40,13 @@ await bundleStandalone(join(contents, standalone), modules);
 buildTypes(dist);
 writeNotices(dist, { hasRust: true });
 
-for (const path of ['LICENSE', 'README.md', 'docs']) {
+// `npm pack` applies the patterns in `files` that exclude.
+for (const path of ['LICENSE', 'README.md', ...manifest.files]) {
+  if (path === 'dist' || !existsSync(join(root, path))) continue;
   cpSync(join(root, path), join(contents, path), { recursive: true });
 }
 // What is left has nothing that an install could run.
-const { scripts, devDependencies, imports, files, ...published } = manifest;
+const { scripts, devDependencies, imports, ...published } = manifest;
 const json = JSON.stringify({ ...published, unpkg: standalone, jsdelivr: standalone }, null, 2);
 writeFileSync(join(contents, 'package.json'), `${json}\n`);
 

@@ -1,12 +1,18 @@
 // Runs the Rust tests, then test/engine/ on every engine and instruction set, and test/host/ once.
 //
-//   node scripts/test.js         those
-//   node scripts/test.js --ci    test/ci/ instead, which needs the tools that .ci/setup/ installs
+// `npm test` first rebuilds what has changed.
+//
+//   npm test -- [--engine NAME] [--ci] [FILTER...]
+//
+//   FILTER     only the test files whose path contains one of these. The Rust tests' path is `crates`
+//   --engine   test/engine/ on that engine alone
+//   --ci       test/ci/ instead, which needs the tools that .ci/setup/ installs
 
 import { spawn } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { parseArgs } from 'node:util';
 import { root } from './build/paths.js';
 import { missingRust } from './build/rust.js';
 import { configurations } from './support/engines.js';
@@ -14,14 +20,34 @@ import { installIn, run } from './support/run.js';
 
 /** @typedef {{ title: string, args: string[], env?: NodeJS.ProcessEnv }} Job */
 
+const { values: options, positionals: filters } = parseArgs({
+  options: { engine: { type: 'string' }, ci: { type: 'boolean' } },
+  allowPositionals: true,
+});
+
 const totals = { pass: 0, fail: 0, skipped: 0 };
 
-/** @param {string} folder @returns {Job[]} a job for each test file */
+/** @param {string} message */
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+/** @param {string} folder @returns {string[]} the paths of its test files */
 function filesIn(folder) {
-  return readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' })
-    .filter((file) => file.endsWith('.test.js') && !file.includes('node_modules'))
-    .sort()
-    .map((file) => ({ title: join(folder, file), args: [join(folder, file)] }));
+  return readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) => {
+    const path = `${folder}/${entry.name}`;
+    if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : filesIn(path);
+    return path.endsWith('.test.js') ? [path] : [];
+  });
+}
+
+/** @param {string[]} paths @returns {string[]} those that the filters choose */
+function chosenFrom(paths) {
+  const wanted = filters.map((filter) => filter.replaceAll('\\', '/').replace(/^\.\//, ''));
+  const idle = wanted.find((filter) => !paths.some((path) => path.includes(filter)));
+  if (idle) refuse(`No test's path contains ${idle}.${options.ci ? '' : ' test/ci needs --ci.'}`);
+  return paths.filter((path) => wanted.length === 0 || wanted.some((it) => path.includes(it)));
 }
 
 /** Prints a line for a job that passes, and everything for one that fails. @param {Job} job */
@@ -63,38 +89,50 @@ async function runAll(jobs) {
   await Promise.all(Array.from({ length: availableParallelism() }, worker));
 }
 
-installIn('test/oracles');
-if (!existsSync(join(root, 'dist'))) run(process.execPath, ['scripts/build.js']);
-
+const RUST_TESTS = 'crates/core';
+const others = options.ci ? filesIn('test/ci') : [RUST_TESTS, ...filesIn('test/host')];
+const chosen = chosenFrom([...filesIn('test/engine'), ...others].sort());
+const engineFiles = chosen.filter((path) => path.startsWith('test/engine/'));
 const leftOut = [];
-if (process.argv.includes('--ci')) {
-  // The pure build is a bundle of its own, so it gets the engine tests too.
-  const pure = {
-    title: 'test/engine on the pure build',
-    args: ['--conditions=fleetcipher-pure', 'test/engine/all.js'],
-    env: { ...process.env, FLEETCIPHER_ENGINE: 'js', EXPECTED_ISA: 'portable' },
-  };
-  await runAll([pure, ...filesIn('test/ci')]);
-} else {
+
+/** @returns {Job[]} for test/engine/, slowest first */
+function engineJobs() {
+  const args = ['test/engine/all.js', ...engineFiles];
+  if (options.ci) {
+    // The pure build is a bundle of its own, so it gets the engine tests too.
+    const env = { ...process.env, FLEETCIPHER_ENGINE: 'js', EXPECTED_ISA: 'portable' };
+    const title = 'test/engine on the pure build';
+    return [{ title, args: ['--conditions=fleetcipher-pure', ...args], env }];
+  }
+  const { available, missing } = configurations();
+  const wanted = available.filter(({ name }) => name === (options.engine ?? name));
+  if (wanted.length === 0) refuse(`The ${options.engine ?? 'js'} engine is not built.`);
+  if (!options.engine) leftOut.push(...missing.map((it) => `the ${it} engine, which is not built`));
+  return wanted.reverse().map(({ name, isa, env }) => ({
+    title: `test/engine on ${name}, ${isa}`,
+    args,
+    env: { ...env, EXPECTED_ISA: isa },
+  }));
+}
+
+installIn('test/oracles');
+if (!existsSync(join(root, '..', 'shared', 'vectors'))) {
+  leftOut.push('the full sets of published vectors, which are not in ../shared/vectors');
+}
+if (!existsSync(join(root, 'test/oracles/node_modules/@ronomon/crypto-async'))) {
+  leftOut.push('the comparison with crypto-async, which needs a C++ compiler and Python');
+}
+
+if (chosen.includes(RUST_TESTS)) {
   const rust = missingRust();
   if (rust) leftOut.push(`the Rust tests, which need ${rust}`);
   else run('cargo', ['test', '--quiet', '--locked', '--lib', '-p', 'fleetcipher-core']);
-
-  const { available, missing } = configurations();
-  for (const name of missing) leftOut.push(`the ${name} engine, which is not built`);
-  if (!existsSync(join(root, '..', 'shared', 'vectors'))) {
-    leftOut.push('the full sets of published vectors, which are not in ../shared/vectors');
-  }
-  if (!existsSync(join(root, 'test/oracles/node_modules/@ronomon/crypto-async'))) {
-    leftOut.push('the comparison with crypto-async, which needs a C++ compiler and Python');
-  }
-  const engines = available.reverse().map(({ name, isa, env }) => ({
-    title: `test/engine on ${name}, ${isa}`,
-    args: ['test/engine/all.js'],
-    env: { ...env, EXPECTED_ISA: isa },
-  }));
-  await runAll([...engines, ...filesIn('test/host')]);
 }
+const ownProcess = chosen.filter((path) => path !== RUST_TESTS && !engineFiles.includes(path));
+await runAll([
+  ...(engineFiles.length > 0 ? engineJobs() : []),
+  ...ownProcess.map((path) => ({ title: path, args: [path] })),
+]);
 
 for (const what of leftOut) console.log(`Left out: ${what}.`);
 if (process.env.CI) totals.fail += leftOut.length;

@@ -2,11 +2,11 @@
 
 import { checkSized } from './api/check.js';
 import { defineMac, Mac } from './api/hash/mac.js';
-import { wrapMacConstructor } from './api/noble/wrappers.js';
 import type { CMac, IHash2 } from './api/types.js';
+import { wrapMacConstructor } from './compat/noble/wrappers.js';
 import { POLY1305 } from './engine/kernels/poly1305.js';
 
-/** noble 0.5's and 1's way to make a MAC with a 32-byte key from its incremental form. */
+/** noble 1's way to make a MAC with a 32-byte key from its incremental form. */
 export function wrapConstructorWithKey<Instance extends IHash2>(
   create: (key: Uint8Array) => Instance,
 ): CMac<Instance> {
@@ -15,8 +15,8 @@ export function wrapConstructorWithKey<Instance extends IHash2>(
 
 /** What `poly1305.create` makes. */
 export class Poly1305 extends Mac {
-  constructor(key: Uint8Array) {
-    super(POLY1305, checkSized(key, 'key', [32]));
+  constructor(key: Uint8Array, ...surplus: []) {
+    super(POLY1305, checkSized(key, 'key', [32]), ...surplus);
   }
 }
 
@@ -32,5 +32,5 @@ export type CHash = CMac<Poly1305>;
 export const poly1305: CHash = /* @__PURE__ */ defineMac(
   POLY1305,
   [32],
-  (key) => new Poly1305(key),
+  (key, ...surplus: []) => new Poly1305(key, ...surplus),
 );

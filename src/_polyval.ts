@@ -1,15 +1,24 @@
 /** GHASH and POLYVAL on their own. They are parts of MACs: a bare result gives the key away. @module */
 
 import { checkBlock } from './api/aes/check.js';
-import { checkBytes } from './api/check.js';
+import { checkBytes, checkInteger, checkNoSurplusButIndex } from './api/check.js';
 import { defineMac, Mac } from './api/hash/mac.js';
 import type { CMac } from './api/types.js';
 import { AUTHENTICATE, KEEP } from './engine/abi.js';
 import { GHASH as GHASH_KERNEL, POLYVAL } from './engine/kernels/aes.js';
+import type { Kernel } from './engine/operation.js';
+
+type Arguments = [key: Uint8Array, expectedLength?: number];
 
 /** Each `update` is padded with zeros to whole blocks, as GCM pads its two inputs. */
 class BlockHash extends Mac {
-  override update(data: Uint8Array): this {
+  constructor(kernel: Kernel, key: Uint8Array, expectedLength?: number, ...surplus: []) {
+    checkInteger(expectedLength ?? 0, 'expectedLength');
+    super(kernel, checkBlock(key, 'key'), ...surplus);
+  }
+
+  override update(data: Uint8Array, ...surplus: []): this {
+    checkNoSurplusButIndex(surplus, 'update(data), once for each piece');
     this.checkOpen();
     this.run(AUTHENTICATE | KEEP, checkBytes(data, 'data'));
     return this;
@@ -18,19 +27,19 @@ class BlockHash extends Mac {
 
 /** What `ghash.create` makes. */
 export class GHASH extends BlockHash {
-  constructor(key: Uint8Array, _expectedLength?: number) {
-    super(GHASH_KERNEL, checkBlock(key, 'key'));
+  constructor(...args: Arguments) {
+    super(GHASH_KERNEL, ...args);
   }
 }
 
 /** What `polyval.create` makes. */
 export class Polyval extends BlockHash {
-  constructor(key: Uint8Array, _expectedLength?: number) {
-    super(POLYVAL, checkBlock(key, 'key'));
+  constructor(...args: Arguments) {
+    super(POLYVAL, ...args);
   }
 }
 
-/** noble sizes its tables by `expectedLength`. There are none here, so it is ignored. */
+/** noble sizes its tables by `expectedLength`. There are none here, so it has no effect. */
 export type CHashPV<Instance extends Mac = Mac> = CMac<Instance, [expectedLength?: number]>;
 
 /**
@@ -42,7 +51,7 @@ export type CHashPV<Instance extends Mac = Mac> = CMac<Instance, [expectedLength
 export const ghash: CHashPV<GHASH> = /* @__PURE__ */ defineMac(
   GHASH_KERNEL,
   [16],
-  (key) => new GHASH(key),
+  (...args: Arguments) => new GHASH(...args),
 );
 
 /**
@@ -54,5 +63,5 @@ export const ghash: CHashPV<GHASH> = /* @__PURE__ */ defineMac(
 export const polyval: CHashPV<Polyval> = /* @__PURE__ */ defineMac(
   POLYVAL,
   [16],
-  (key) => new Polyval(key),
+  (...args: Arguments) => new Polyval(...args),
 );

@@ -12,16 +12,10 @@ import {
   type VariableNonce,
 } from './api/aes/aead.js';
 import { AES_KEY_LENGTHS, checkAesKey } from './api/aes/check.js';
-import type { CipherFactory } from './api/aes/cipher.js';
+import type { BlockOpts, CipherFactory } from './api/aes/cipher.js';
 import { AesGenerator } from './api/aes/generator.js';
 import { defineKw, defineKwp } from './api/aes/key-wrap.js';
-import {
-  type BlockOpts,
-  counterKeystream,
-  defineBlockMode,
-  defineStreamMode,
-  defineXts,
-} from './api/aes/modes.js';
+import { counterKeystream, defineBlockMode, defineStreamMode, defineXts } from './api/aes/modes.js';
 import {
   ctr32,
   ctrCounter,
@@ -32,6 +26,7 @@ import {
   expandKeyDecLE,
   expandKeyLE,
 } from './api/aes/unsafe.js';
+import { checkNoSurplus } from './api/check.js';
 import { defineMac, Mac } from './api/hash/mac.js';
 import type { CMac, Keystream } from './api/types.js';
 import {
@@ -47,8 +42,6 @@ import {
 } from './engine/kernels/aes.js';
 
 export type { BlockOpts, GcmOptions };
-// noble 0.5 exports these two by name.
-export { expandKeyDecLE, expandKeyLE };
 
 type WithNonce<Rest extends unknown[] = []> = CipherFactory<[nonce: Uint8Array, ...Rest]> & {
   nonceLength: number;
@@ -73,7 +66,7 @@ export const gcm: AesAead<GcmOptions> & VariableNonce = /* @__PURE__ */ defineGc
  */
 export const gcmsiv: AesAead & VariableNonce = /* @__PURE__ */ defineGcmSiv();
 
-/** The name that `gcmsiv` has in noble 0.5 and 1. For RFC 5297, see `aessiv`. */
+/** The name that `gcmsiv` has in noble 1. For RFC 5297, see `aessiv`. */
 export const siv: AesAead & VariableNonce = gcmsiv;
 
 /**
@@ -108,7 +101,7 @@ export const aessiv: SivFactory = /* @__PURE__ */ defineSiv();
  * @example
  * const ciphertext = ctr(key, counterBlock).encrypt(data);
  */
-export const ctr: WithNonce = /* @__PURE__ */ defineStreamMode('ctr', CTR);
+export const ctr: WithNonce = /* @__PURE__ */ defineStreamMode(CTR);
 
 /**
  * The keystream of `ctr`, seekable. Not authenticated.
@@ -118,7 +111,8 @@ export const ctr: WithNonce = /* @__PURE__ */ defineStreamMode('ctr', CTR);
  * stream.seek(1000);
  * const part = stream.xor(data);
  */
-export function ctrStream(key: Uint8Array, counterBlock: Uint8Array): Keystream {
+export function ctrStream(key: Uint8Array, counterBlock: Uint8Array, ...surplus: []): Keystream {
+  checkNoSurplus(surplus, 'ctrStream(key, counterBlock)');
   return counterKeystream(key, counterBlock);
 }
 
@@ -143,13 +137,13 @@ export const ecb: CipherFactory<Padding> = /* @__PURE__ */ defineBlockMode(
 );
 
 /** AES-CFB with 128-bit segments. The 16-byte IV must be unpredictable. Not authenticated. */
-export const cfb: WithNonce = /* @__PURE__ */ defineStreamMode('cfb', CFB);
+export const cfb: WithNonce = /* @__PURE__ */ defineStreamMode(CFB);
 
 /** `cfb` with 8-bit segments, which takes a block of AES for each byte. Not authenticated. */
-export const cfb8: WithNonce = /* @__PURE__ */ defineStreamMode('cfb8', CFB8);
+export const cfb8: WithNonce = /* @__PURE__ */ defineStreamMode(CFB8);
 
 /** AES-OFB. The 16-byte IV must never repeat. Not authenticated. */
-export const ofb: WithNonce = /* @__PURE__ */ defineStreamMode('ofb', OFB);
+export const ofb: WithNonce = /* @__PURE__ */ defineStreamMode(OFB);
 
 /**
  * XTS-AES (IEEE 1619), for disk sectors of 16 bytes to 16 MiB. The key has 32 or 64 bytes, and the
@@ -181,7 +175,7 @@ export const aeskwp: CipherFactory<[]> = /* @__PURE__ */ defineKwp();
 export const cmac: CMac = /* @__PURE__ */ defineMac(
   CMAC,
   AES_KEY_LENGTHS,
-  (key) => new Mac(CMAC, checkAesKey(key)),
+  (key, ...surplus: []) => new Mac(CMAC, checkAesKey(key), ...surplus),
 );
 
 export type AesCtrDrbg = (seed: Uint8Array, personalization?: Uint8Array | null) => AesGenerator;
@@ -193,12 +187,10 @@ export type AesCtrDrbg = (seed: Uint8Array, personalization?: Uint8Array | null)
  * @example
  * const bytes = rngAesCtrDrbg128(seed).randomBytes(16);
  */
-export const rngAesCtrDrbg128: AesCtrDrbg = (seed, personalization) =>
-  new AesGenerator(16, seed, personalization);
+export const rngAesCtrDrbg128: AesCtrDrbg = (...args) => new AesGenerator(16, ...args);
 
 /** As `rngAesCtrDrbg128`, over AES-256 and from a 48-byte seed. */
-export const rngAesCtrDrbg256: AesCtrDrbg = (seed, personalization) =>
-  new AesGenerator(32, seed, personalization);
+export const rngAesCtrDrbg256: AesCtrDrbg = (...args) => new AesGenerator(32, ...args);
 
 /** noble's helpers for single blocks and counters. `xk` must come from one of the first two. */
 export const unsafe = {

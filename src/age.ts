@@ -1,8 +1,8 @@
 /** Messages of any size under a passphrase, as age v1 (c2sp.org/age). @module */
 
-import { checkBytes, checkOptions, checkSignal } from './api/check.js';
-import { bytesToUtf8, utf8ToBytes } from './api/noble/encoding.js';
+import { checkBytes, checkNoSurplus, checkOptions, checkSignal } from './api/check.js';
 import type { Bytes } from './api/types.js';
+import { bytesToUtf8, utf8ToBytes } from './api/utf8.js';
 import { isBytes } from './base/bytes.js';
 import { codedError } from './base/errors.js';
 import { ageReader, ageWriter } from './formats/age/file.js';
@@ -43,7 +43,9 @@ interface Abortable {
 export function ageEncryptStream(
   passphrase: string | Uint8Array,
   options?: AgeEncryptOptions | null,
+  ...surplus: []
 ): TransformStream<Uint8Array, Bytes> {
+  checkNoSurplus(surplus, 'ageEncryptStream(passphrase, options)');
   const { workFactor, armor } = checkOptions(options, ['workFactor', 'armor']);
   return webStream(ageWriter(givenPassphrase(passphrase), workFactor, armor), 'ageEncrypt');
 }
@@ -58,7 +60,9 @@ export function ageEncryptStream(
 export function ageDecryptStream(
   passphrase: string | Uint8Array,
   options?: AgeDecryptOptions | null,
+  ...surplus: []
 ): TransformStream<Uint8Array, Bytes> {
+  checkNoSurplus(surplus, 'ageDecryptStream(passphrase, options)');
   const { maxWorkFactor, lenient } = checkOptions(options, ['maxWorkFactor', 'lenient']);
   return webStream(ageReader(givenPassphrase(passphrase), maxWorkFactor, lenient), 'ageDecrypt');
 }
@@ -88,7 +92,9 @@ export async function ageEncrypt(
   passphrase: string | Uint8Array,
   data: string | Uint8Array,
   options?: (AgeEncryptOptions & Abortable) | null,
+  ...surplus: []
 ): Promise<Bytes | string> {
+  checkNoSurplus(surplus, 'ageEncrypt(passphrase, data, options)');
   const { workFactor, armor, signal } = checkOptions(options, ['workFactor', 'armor', 'signal']);
   const checkedSignal = checkSignal(signal);
   const plaintext = isBytes(data) ? checkBytes(data, 'data') : bytesOf(data, 'data');
@@ -119,7 +125,9 @@ export async function ageDecrypt(
   passphrase: string | Uint8Array,
   file: string | Uint8Array,
   options?: (AgeDecryptOptions & Abortable) | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'ageDecrypt(passphrase, file, options)');
   const { maxWorkFactor, lenient, signal } = checkOptions(options, [
     'maxWorkFactor',
     'lenient',

@@ -4,7 +4,7 @@ import { defineAead } from './api/aead/cipher.js';
 import { ChaChaGenerator } from './api/arx/generator.js';
 import { poly1305Scheme } from './api/arx/poly1305-aead.js';
 import { arxKeystream, defineXorStream, deriveInto } from './api/arx/stream.js';
-import { checkChoice, checkOptions } from './api/check.js';
+import { checkChoice, checkNoSurplus, checkOptions } from './api/check.js';
 import type { AeadFactory, Keystream, XorStream } from './api/types.js';
 import { ABSORB, DECRYPT, KEY, START, VERIFY } from './engine/abi.js';
 import { CHACHA_POLY1305, CHACHA_STREAM } from './engine/kernels/chacha.js';
@@ -85,7 +85,9 @@ export function chachaStream(
   key: Uint8Array,
   nonce: Uint8Array,
   options?: { rounds?: 8 | 12 | 20 | null } | null,
+  ...surplus: []
 ): Keystream {
+  checkNoSurplus(surplus, 'chachaStream(key, nonce, options)');
   const rounds = checkChoice(checkOptions(options, ['rounds']).rounds ?? 20, 'rounds', [8, 12, 20]);
   return arxKeystream(CHACHA_STREAM, key, nonce, [8, 12, 24], rounds);
 }
@@ -96,7 +98,9 @@ export function hchacha(
   key: Uint32Array,
   input: Uint32Array,
   output: Uint32Array,
+  ...surplus: []
 ): void {
+  checkNoSurplus(surplus, 'hchacha(constants, key, input, output)');
   deriveInto(chacha, constants, key, input, output);
 }
 
@@ -107,14 +111,11 @@ export function hchacha(
  * @example
  * const bytes = rngChacha20(seed).randomBytes(16);
  */
-export function rngChacha20(
-  seed?: Uint8Array | null,
-  personalization?: undefined,
-): ChaChaGenerator {
-  return new ChaChaGenerator(8, 20, seed, personalization);
+export function rngChacha20(seed?: Uint8Array | null, ...surplus: []): ChaChaGenerator {
+  return new ChaChaGenerator(8, 20, seed, ...surplus);
 }
 
 /** As `rngChacha20`, over ChaCha8. */
-export function rngChacha8(seed?: Uint8Array | null, personalization?: undefined): ChaChaGenerator {
-  return new ChaChaGenerator(12, 8, seed, personalization);
+export function rngChacha8(seed?: Uint8Array | null, ...surplus: []): ChaChaGenerator {
+  return new ChaChaGenerator(12, 8, seed, ...surplus);
 }

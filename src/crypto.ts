@@ -1,8 +1,4 @@
-/** The host's Web Crypto object, as noble 0.5 and 1 export it. @module */
-
-import { codedError } from './base/errors.js';
-
-export { randomBytes } from './api/random.js';
+/** The host's Web Crypto object, as noble 1 exports it. @module */
 
 function hostCrypto(): typeof globalThis.crypto {
   return globalThis.crypto;
@@ -10,9 +6,3 @@ function hostCrypto(): typeof globalThis.crypto {
 
 /** `globalThis.crypto`, which some hosts lack. */
 export const crypto: typeof globalThis.crypto = /* @__PURE__ */ hostCrypto();
-
-export function getWebcryptoSubtle(): typeof globalThis.crypto.subtle {
-  const subtle = hostCrypto()?.subtle;
-  if (subtle) return subtle;
-  throw codedError('ERR_ENGINE_UNAVAILABLE', 'crypto.subtle must be defined: browsers need HTTPS');
-}

@@ -6,7 +6,8 @@
  */
 
 import { checkAesKey } from './api/aes/check.js';
-import { checkBytes, checkInteger } from './api/check.js';
+import { checksumOf, checkUnchanged } from './api/borrowed-key.js';
+import { checkBytes, checkInteger, checkNoSurplus, checkNoSurplusButIndex } from './api/check.js';
 import type { Bytes } from './api/types.js';
 import { EMPTY } from './base/bytes.js';
 import { wrongType, wrongValue } from './base/errors.js';
@@ -45,20 +46,24 @@ function formatCipher<Text, Numerals extends Digits>(
   parse: (text: unknown) => Numerals,
   print: (digits: Numerals) => Text,
 ): FormatCipher<Text> {
-  checkAesKey(key);
+  const checksum = checksumOf(checkAesKey(key));
   checkBytes(tweak ?? EMPTY, 'tweak');
   // The standard asks for two digits, and for at least 100 possible texts.
   let shortest = 2;
   while (radix ** shortest < 100) shortest++;
 
-  const method = (isEncrypting: boolean) => (text: Text) => {
-    const digits = parse(text);
-    if (digits.length < shortest) {
-      throw wrongValue('data', `at least ${shortest} digits of radix ${radix}`, digits.length);
-    }
-    ff1(checkAesKey(key), checkBytes(tweak ?? EMPTY, 'tweak'), radix, digits, isEncrypting);
-    return print(digits);
-  };
+  const method =
+    (isEncrypting: boolean) =>
+    (text: Text, ...surplus: []) => {
+      checkNoSurplusButIndex(surplus, 'the text alone, with any tweak after the key');
+      const digits = parse(text);
+      if (digits.length < shortest) {
+        throw wrongValue('data', `at least ${shortest} digits of radix ${radix}`, digits.length);
+      }
+      checkUnchanged(key, checksum);
+      ff1(checkAesKey(key), checkBytes(tweak ?? EMPTY, 'tweak'), radix, digits, isEncrypting);
+      return print(digits);
+    };
   return { encrypt: method(true), decrypt: method(false) };
 }
 
@@ -72,7 +77,9 @@ export function FF1(
   radix: number,
   key: Uint8Array,
   tweak?: Uint8Array | null,
+  ...surplus: []
 ): FormatCipher<number[]> {
+  checkNoSurplus(surplus, 'FF1(radix, key, tweak)');
   checkInteger(radix, 'radix', 2, MAX_RADIX);
   const parse = (digits: unknown): number[] => {
     if (!Array.isArray(digits)) throw wrongType('data', 'an array of digits', digits);
@@ -87,7 +94,12 @@ export function FF1(
  * @example
  * const ciphertext = BinaryFF1(key, tweak).encrypt(data);
  */
-export function BinaryFF1(key: Uint8Array, tweak?: Uint8Array | null): BinaryCipher {
+export function BinaryFF1(
+  key: Uint8Array,
+  tweak?: Uint8Array | null,
+  ...surplus: []
+): BinaryCipher {
+  checkNoSurplus(surplus, 'BinaryFF1(key, tweak)');
   const parse = (data: unknown): Uint8Array => {
     const bytes = Array.isArray(data) ? checkDigits(data, 256) : checkBytes(data, 'data');
     const bits = new Uint8Array(8 * bytes.length);
@@ -113,7 +125,9 @@ export function FF1String(
   alphabet: string,
   key: Uint8Array,
   tweak?: Uint8Array | null,
+  ...surplus: []
 ): FormatCipher<string> {
+  checkNoSurplus(surplus, 'FF1String(alphabet, key, tweak)');
   if (typeof alphabet !== 'string') throw wrongType('alphabet', 'string', alphabet);
   const symbols = [...alphabet];
   const values = new Map(symbols.map((symbol, digit) => [symbol, digit]));

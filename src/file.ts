@@ -3,7 +3,13 @@
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import type { AgeDecryptOptions, AgeEncryptOptions } from './age.js';
-import { checkCallback, checkFlag, checkOptions, checkSignal } from './api/check.js';
+import {
+  checkCallback,
+  checkFlag,
+  checkNoSurplus,
+  checkOptions,
+  checkSignal,
+} from './api/check.js';
 import { codedError, wrongType, wrongValue } from './base/errors.js';
 import { throwIfAborted } from './base/signal.js';
 import { ageReader, ageWriter } from './formats/age/file.js';
@@ -11,18 +17,20 @@ import { givenPassphrase } from './formats/age/passphrase.js';
 import { cobblestoneReader, cobblestoneWriter } from './formats/cobblestone.js';
 import { openInput } from './formats/files/input.js';
 import { openOutput } from './formats/files/output.js';
+import { checkDistinct } from './formats/files/place.js';
 import type { Output } from './formats/files/temporary.js';
 import { transfer } from './formats/files/transfer.js';
 import type { Progress } from './formats/io.js';
 import type { Program } from './formats/machine.js';
-import type { StreamOptions } from './stream.js';
+import { CONTEXT_HINTS, type StreamOptions } from './formats/options.js';
+import type { Keyring } from './keyring.js';
 
 export type { Progress };
 
 /** Give either `key`, with `context` if you like, or `passphrase`. */
 export interface FileOptions extends StreamOptions {
-  /** 16 or 32 random bytes, for a Cobblestone file. */
-  key?: Uint8Array | null;
+  /** 16 or 32 random bytes, or a keyring, for a Cobblestone file. */
+  key?: Uint8Array | Keyring | null;
   /** For an age file. */
   passphrase?: string | Uint8Array | null;
   /** Whether an existing file may be replaced. The input never is. */
@@ -45,8 +53,11 @@ export async function encryptFile(
   from: string | URL,
   to: string | URL,
   options: FileOptions & AgeEncryptOptions,
+  ...surplus: []
 ): Promise<void> {
+  checkNoSurplus(surplus, 'encryptFile(from, to, options)');
   const checked = checkFileOptions(options, ['workFactor', 'armor']);
+  if (typeof checked.context === 'string') checkDistinct(checked.context, '"context"');
   const program =
     checked.key == null
       ? ageWriter(givenPassphrase(checked.passphrase), checked.workFactor, checked.armor)
@@ -65,7 +76,9 @@ export async function decryptFile(
   from: string | URL,
   to: string | URL,
   options: FileOptions & AgeDecryptOptions,
+  ...surplus: []
 ): Promise<void> {
+  checkNoSurplus(surplus, 'decryptFile(from, to, options)');
   const checked = checkFileOptions(options, ['maxWorkFactor', 'lenient']);
   const program =
     checked.key == null
@@ -78,7 +91,16 @@ function checkFileOptions<Options extends FileOptions>(
   options: Options,
   ageOptions: (keyof Options & string)[],
 ): Partial<Options> {
-  const checked = checkOptions(options, [...COMMON_OPTIONS, ...ageOptions]);
+  const checked = checkOptions(
+    options,
+    [...COMMON_OPTIONS, ...ageOptions],
+    [
+      ...CONTEXT_HINTS,
+      { names: ['password'], advice: '"passphrase"' },
+      { names: ['ring', 'keyring'], advice: '"key"' },
+      { names: ['force', 'replace'], advice: '"overwrite"' },
+    ],
+  );
   const { key, passphrase, overwrite, onProgress } = checked;
   if ((key == null) === (passphrase == null)) {
     const message = `"options" expected "key" or "passphrase", got ${key ? 'both' : 'neither'}`;
@@ -99,16 +121,13 @@ function checkFileOptions<Options extends FileOptions>(
 function checkPath(path: unknown, name: string): string {
   if (path instanceof URL) {
     if (path.protocol !== 'file:') throw wrongValue(name, 'a file: URL', 'another kind');
-    return fileURLToPath(path);
+    return checkPath(fileURLToPath(path), name);
   }
   if (typeof path !== 'string') throw wrongType(name, 'string or URL', path);
   if (path === '') throw wrongValue(name, 'a path', 'an empty string');
   if (path.includes('\0')) throw wrongValue(name, 'a path', 'a string with a zero byte');
+  checkDistinct(path, `"${name}"`);
   return path;
-}
-
-function warnOfChange(warning: string): void {
-  process.emitWarning(warning, { code: 'FLEETCIPHER_INPUT_CHANGED' });
 }
 
 async function convertFile(
@@ -128,11 +147,11 @@ async function convertFile(
     output = await openOutput(outputPath, {
       overwrite: overwrite ?? false,
       isPrivate: isDecrypting,
-      protect: { input: input.stats },
+      protect: [['input', input.stats]],
       isStoppable: !isMainThread,
+      signal,
     });
-    const onChange = isDecrypting ? undefined : warnOfChange;
-    await transfer(program, input, output, { onProgress, onChange, signal });
+    await transfer(program, input, output, { onProgress, isEncrypting: !isDecrypting, signal });
   } finally {
     output?.close();
     input.close();

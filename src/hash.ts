@@ -1,15 +1,16 @@
 /** SHA-1, SHA-2, BLAKE2b and HMAC: at once, in pieces, or without blocking. @module */
 
-import { checkBytes, outputFor, signalOf } from './api/check.js';
+import { checkBytes, checkNoSurplus, outputFor, signalOf } from './api/check.js';
 import { defineBlake2b } from './api/hash/blake2b.js';
 import { checkHash, createHasher, defineHash } from './api/hash/hash.js';
 import type { AnyHash, Blake2b, Hash, Hmac } from './api/hash/types.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
-import { digestAsync } from './engine/async/digests.js';
+import { digestAsync } from './engine/async/digest.js';
+import { digest } from './engine/hash.js';
 import { SHA1, SHA224, SHA256, SHA384, SHA512 } from './engine/kernels/hash.js';
-import { digest } from './engine/sync/hashing.js';
 
 export type { AnyHash, Blake2b, Blake2bOptions, Hash, Hasher, Hmac } from './api/hash/types.js';
+export { verifyHmac } from './api/hash/verify.js';
 
 /** SHA-1, for formats that need it. Collisions can be made, so sign and name nothing with it. */
 export const sha1: Hash = /* @__PURE__ */ defineHash(SHA1);
@@ -42,27 +43,35 @@ export const sha512: Hash = /* @__PURE__ */ defineHash(SHA512);
 export const blake2b: Blake2b = /* @__PURE__ */ defineBlake2b();
 
 /**
- * HMAC (RFC 2104), under a key of any length. Compare tags with `equalBytes` from `utils`.
+ * HMAC (RFC 2104), under a key of any length. Check a tag with `verifyHmac`.
  *
  * @example
  * const tag = hmac(sha256, key, data);
  * const same = hmac.create(sha256, key).update(data).digest();
  */
 export const hmac: Hmac = /* @__PURE__ */ Object.assign(
-  (hash: AnyHash, key: Uint8Array, data: Uint8Array, output?: Uint8Array | null): Bytes => {
+  (
+    hash: AnyHash,
+    key: Uint8Array,
+    data: Uint8Array,
+    output?: Uint8Array | null,
+    ...surplus: []
+  ): Bytes => {
+    checkNoSurplus(surplus, 'hmac(hash, key, data, output)');
     const found = checkHash(hash);
     checkBytes(key, 'key');
     return digest(found, key, checkBytes(data, 'data'), outputFor(found.outputLen, output));
   },
   {
-    create: (hash: AnyHash, key: Uint8Array) =>
-      createHasher(checkHash(hash), checkBytes(key, 'key')),
+    create(hash: AnyHash, key: Uint8Array, ...surplus: []) {
+      checkNoSurplus(surplus, 'hmac.create(hash, key), and then update(data)');
+      return createHasher(checkHash(hash), checkBytes(key, 'key'));
+    },
   },
 );
 
 /**
- * As `hash(data)`, without blocking the event loop. Data longer than 1 MiB must not change until
- * the promise settles.
+ * As `hash(data)`, without blocking the event loop. It has read the data when it returns.
  *
  * @example
  * const digest = await hashAsync(sha256, data);
@@ -71,7 +80,9 @@ export async function hashAsync(
   hash: AnyHash,
   data: Uint8Array,
   options?: AsyncOptions | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'hashAsync(hash, data, options)');
   const found = checkHash(hash);
   const output = new Uint8Array(found.outputLen);
   const request = { hash: found, key: undefined, data: checkBytes(data, 'data'), output };
@@ -80,7 +91,7 @@ export async function hashAsync(
 }
 
 /**
- * As `hmac`, without blocking the event loop. The key is captured at the call.
+ * As `hmac`, without blocking the event loop. It has read the key and the data when it returns.
  *
  * @example
  * const tag = await hmacAsync(sha256, key, data);
@@ -90,7 +101,9 @@ export async function hmacAsync(
   key: Uint8Array,
   data: Uint8Array,
   options?: AsyncOptions | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'hmacAsync(hash, key, data, options)');
   const found = checkHash(hash);
   checkBytes(key, 'key');
   const output = new Uint8Array(found.outputLen);

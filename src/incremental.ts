@@ -1,5 +1,6 @@
 /** One message of a one-pass cipher, in pieces. @module */
 
+import { checkNoSurplus } from './api/check.js';
 import { createDecryptor, createEncryptor } from './api/incremental/message.js';
 import type {
   Decryptor,
@@ -37,7 +38,9 @@ export function encryptor(
   key: Uint8Array,
   nonce: Uint8Array | null,
   options?: IncrementalOptions | null,
+  ...surplus: []
 ): Encryptor {
+  checkNoSurplus(surplus, 'encryptor(cipher, key, nonce, options)');
   return createEncryptor(cipher, key, nonce, options);
 }
 
@@ -55,6 +58,8 @@ export function unverifiedDecryptor(
   key: Uint8Array,
   nonce: Uint8Array | null,
   options?: IncrementalOptions | null,
+  ...surplus: []
 ): Decryptor {
+  checkNoSurplus(surplus, 'unverifiedDecryptor(cipher, key, nonce, options)');
   return createDecryptor(cipher, key, nonce, options);
 }

@@ -3,7 +3,13 @@
 import { openAll, sealAll } from './api/aead/many.js';
 import { completeAsync } from './api/aead/message.js';
 import { openFrom, prepareOpen, prepareSeal, SEAL, sealBehind } from './api/aead/seal.js';
-import { signalOf } from './api/check.js';
+import {
+  checkNoSurplus,
+  checkNotZeros,
+  checkSized,
+  isFromIteration,
+  signalOf,
+} from './api/check.js';
 import { randomBytes } from './api/random.js';
 import type { AsyncOptions, Bytes } from './api/types.js';
 import { EMPTY } from './base/bytes.js';
@@ -13,8 +19,14 @@ import { CHACHA } from './engine/kernels/chacha.js';
 export type { AsyncOptions, Bytes } from './api/types.js';
 export type { CodedError, ErrorCode } from './base/errors.js';
 
+function checkSealingKey(key: unknown): Uint8Array {
+  return checkNotZeros(checkSized(key, 'key', SEAL.keyLengths), 'key');
+}
+
 /** A random 32-byte key. */
-export function generateKey(): Bytes {
+export function generateKey(...surplus: []): Bytes {
+  // As a callback of `map` it is given an element first.
+  if (!isFromIteration(surplus.slice(1))) checkNoSurplus(surplus, 'generateKey()');
   return randomBytes(32);
 }
 
@@ -25,8 +37,14 @@ export function generateKey(): Bytes {
  * @example
  * const sealed = seal(key, data);
  */
-export function seal(key: Uint8Array, data: Uint8Array, aad?: Uint8Array | null): Bytes {
-  return sealBehind(EMPTY, key, data, aad);
+export function seal(
+  key: Uint8Array,
+  data: Uint8Array,
+  aad?: Uint8Array | null,
+  ...surplus: []
+): Bytes {
+  checkNoSurplus(surplus, 'seal(key, data, aad)');
+  return sealBehind(EMPTY, checkSealingKey(key), data, aad);
 }
 
 /**
@@ -35,7 +53,13 @@ export function seal(key: Uint8Array, data: Uint8Array, aad?: Uint8Array | null)
  * @example
  * const data = open(key, sealed);
  */
-export function open(key: Uint8Array, sealed: Uint8Array, aad?: Uint8Array | null): Bytes {
+export function open(
+  key: Uint8Array,
+  sealed: Uint8Array,
+  aad?: Uint8Array | null,
+  ...surplus: []
+): Bytes {
+  checkNoSurplus(surplus, 'open(key, sealed, aad)');
   return openFrom(0, key, sealed, aad);
 }
 
@@ -53,8 +77,10 @@ export function sealMany(
   key: Uint8Array,
   messages: readonly Uint8Array[],
   aad?: AadOfMany,
+  ...surplus: []
 ): Bytes[] {
-  return sealAll(key, messages, aad);
+  checkNoSurplus(surplus, 'sealMany(key, messages, aad)');
+  return sealAll(checkSealingKey(key), messages, aad);
 }
 
 /**
@@ -64,7 +90,13 @@ export function sealMany(
  * @example
  * const rows = openMany(key, sealed, rowIds);
  */
-export function openMany(key: Uint8Array, sealed: readonly Uint8Array[], aad?: AadOfMany): Bytes[] {
+export function openMany(
+  key: Uint8Array,
+  sealed: readonly Uint8Array[],
+  aad?: AadOfMany,
+  ...surplus: []
+): Bytes[] {
+  checkNoSurplus(surplus, 'openMany(key, sealed, aad)');
   return openAll(key, sealed, aad);
 }
 
@@ -74,8 +106,10 @@ export async function sealAsync(
   data: Uint8Array,
   aad?: Uint8Array | null,
   options?: AsyncOptions | null,
+  ...surplus: []
 ): Promise<Bytes> {
-  const [sealed, op] = prepareSeal(key, data, aad);
+  checkNoSurplus(surplus, 'sealAsync(key, data, aad, options)');
+  const [sealed, op] = prepareSeal(checkSealingKey(key), data, aad);
   await completeAsync(SEAL, signalOf(options), op);
   return sealed;
 }
@@ -86,7 +120,9 @@ export async function openAsync(
   sealed: Uint8Array,
   aad?: Uint8Array | null,
   options?: AsyncOptions | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'openAsync(key, sealed, aad, options)');
   return completeAsync(SEAL, signalOf(options), prepareOpen(key, sealed, aad));
 }
 

@@ -1,14 +1,14 @@
 /** Keys from other keys (HKDF) and from passwords (Argon2, scrypt, PBKDF2). @module */
 
+import { checkNoSurplus } from './api/check.js';
 import { checkHash } from './api/hash/hash.js';
 import type { AnyHash } from './api/hash/types.js';
-import { expand, extract } from './api/kdf/hkdf.js';
+import { expand, extractAndExpand } from './api/kdf/hkdf.js';
 import { prepareArgon2, preparePbkdf2, prepareScrypt } from './api/kdf/password.js';
 import type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 import type { Bytes } from './api/types.js';
-import { wipedAfter } from './base/bytes.js';
-import { deriveAsync } from './engine/async/derivations.js';
-import { derive } from './engine/sync/derive.js';
+import { deriveAsync } from './engine/async/derivation.js';
+import { derive } from './engine/kdf.js';
 
 export type { Argon2Options, KdfInput, Pbkdf2Options, ScryptOptions } from './api/kdf/types.js';
 
@@ -24,9 +24,10 @@ export function hkdf(
   salt: Uint8Array | null | undefined,
   info: Uint8Array | null | undefined,
   length: number,
+  ...surplus: []
 ): Bytes {
-  const found = checkHash(hash);
-  return wipedAfter(extract(found, ikm, salt), (prk) => expand(found, prk, info, length));
+  checkNoSurplus(surplus, 'hkdf(hash, ikm, salt, info, length)');
+  return extractAndExpand(checkHash(hash), ikm, salt, info, length);
 }
 
 /**
@@ -41,7 +42,9 @@ export function hkdfExpand(
   prk: Uint8Array,
   info?: Uint8Array | null,
   length?: number | null,
+  ...surplus: []
 ): Bytes {
+  checkNoSurplus(surplus, 'hkdfExpand(hash, prk, info, length)');
   const found = checkHash(hash);
   return expand(found, prk, info, length ?? found.outputLen);
 }
@@ -57,7 +60,9 @@ export function argon2id(
   password: KdfInput,
   salt: KdfInput,
   options?: Argon2Options | null,
+  ...surplus: []
 ): Bytes {
+  checkNoSurplus(surplus, 'argon2id(password, salt, options)');
   return derive(prepareArgon2('argon2id', password, salt, options)) as Bytes;
 }
 
@@ -66,7 +71,9 @@ export async function argon2idAsync(
   password: KdfInput,
   salt: KdfInput,
   options?: Argon2Options | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'argon2idAsync(password, salt, options)');
   return deriveAsync(prepareArgon2('argon2id', password, salt, options)) as Promise<Bytes>;
 }
 
@@ -77,7 +84,13 @@ export async function argon2idAsync(
  * @example
  * const key = argon2i(password, salt, { t: 3, m: 4096, p: 1 });
  */
-export function argon2i(password: KdfInput, salt: KdfInput, options?: Argon2Options | null): Bytes {
+export function argon2i(
+  password: KdfInput,
+  salt: KdfInput,
+  options?: Argon2Options | null,
+  ...surplus: []
+): Bytes {
+  checkNoSurplus(surplus, 'argon2i(password, salt, options)');
   return derive(prepareArgon2('argon2i', password, salt, options)) as Bytes;
 }
 
@@ -86,7 +99,9 @@ export async function argon2iAsync(
   password: KdfInput,
   salt: KdfInput,
   options?: Argon2Options | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'argon2iAsync(password, salt, options)');
   return deriveAsync(prepareArgon2('argon2i', password, salt, options)) as Promise<Bytes>;
 }
 
@@ -97,7 +112,13 @@ export async function argon2iAsync(
  * @example
  * const key = argon2d(password, salt, { t: 3, m: 4096, p: 1 });
  */
-export function argon2d(password: KdfInput, salt: KdfInput, options?: Argon2Options | null): Bytes {
+export function argon2d(
+  password: KdfInput,
+  salt: KdfInput,
+  options?: Argon2Options | null,
+  ...surplus: []
+): Bytes {
+  checkNoSurplus(surplus, 'argon2d(password, salt, options)');
   return derive(prepareArgon2('argon2d', password, salt, options)) as Bytes;
 }
 
@@ -106,7 +127,9 @@ export async function argon2dAsync(
   password: KdfInput,
   salt: KdfInput,
   options?: Argon2Options | null,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'argon2dAsync(password, salt, options)');
   return deriveAsync(prepareArgon2('argon2d', password, salt, options)) as Promise<Bytes>;
 }
 
@@ -117,7 +140,13 @@ export async function argon2dAsync(
  * @example
  * const key = scrypt(password, salt, { N: 2 ** 17, r: 8, p: 1 });
  */
-export function scrypt(password: KdfInput, salt: KdfInput, options: ScryptOptions): Bytes {
+export function scrypt(
+  password: KdfInput,
+  salt: KdfInput,
+  options: ScryptOptions,
+  ...surplus: []
+): Bytes {
+  checkNoSurplus(surplus, 'scrypt(password, salt, options)');
   return derive(prepareScrypt(password, salt, options)) as Bytes;
 }
 
@@ -126,7 +155,9 @@ export async function scryptAsync(
   password: KdfInput,
   salt: KdfInput,
   options: ScryptOptions,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'scryptAsync(password, salt, options)');
   return deriveAsync(prepareScrypt(password, salt, options)) as Promise<Bytes>;
 }
 
@@ -141,7 +172,9 @@ export function pbkdf2(
   password: KdfInput,
   salt: KdfInput,
   options: Pbkdf2Options,
+  ...surplus: []
 ): Bytes {
+  checkNoSurplus(surplus, 'pbkdf2(hash, password, salt, options)');
   return derive(preparePbkdf2(hash, password, salt, options)) as Bytes;
 }
 
@@ -151,6 +184,8 @@ export async function pbkdf2Async(
   password: KdfInput,
   salt: KdfInput,
   options: Pbkdf2Options,
+  ...surplus: []
 ): Promise<Bytes> {
+  checkNoSurplus(surplus, 'pbkdf2Async(hash, password, salt, options)');
   return deriveAsync(preparePbkdf2(hash, password, salt, options)) as Promise<Bytes>;
 }

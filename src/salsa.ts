@@ -3,7 +3,7 @@
 import { defineAead } from './api/aead/cipher.js';
 import { secretboxScheme } from './api/arx/secretbox.js';
 import { arxKeystream, defineXorStream, deriveInto } from './api/arx/stream.js';
-import { checkOptions } from './api/check.js';
+import { checkNoSurplus, checkOptions } from './api/check.js';
 import type { AeadFactory, CipherWithOutput, Keystream, XorStream } from './api/types.js';
 import { SALSA_STREAM } from './engine/kernels/salsa.js';
 import { salsa } from './portable/arx/salsa.js';
@@ -28,9 +28,9 @@ export const xsalsa20poly1305: AeadFactory = /* @__PURE__ */ defineAead(
 export function secretbox(
   key: Uint8Array,
   nonce: Uint8Array,
-  aad?: null,
+  ...rest: []
 ): { seal: CipherWithOutput['encrypt']; open: CipherWithOutput['decrypt'] } {
-  const { encrypt, decrypt } = xsalsa20poly1305(key, nonce, aad);
+  const { encrypt, decrypt } = xsalsa20poly1305(key, nonce, ...rest);
   return { seal: encrypt, open: decrypt };
 }
 
@@ -52,7 +52,13 @@ export const xsalsa20: XorStream = /* @__PURE__ */ defineXorStream(SALSA_STREAM,
  * @example
  * const part = salsaStream(key, nonce).xor(data);
  */
-export function salsaStream(key: Uint8Array, nonce: Uint8Array, options?: null): Keystream {
+export function salsaStream(
+  key: Uint8Array,
+  nonce: Uint8Array,
+  options?: null,
+  ...surplus: []
+): Keystream {
+  checkNoSurplus(surplus, 'salsaStream(key, nonce)');
   checkOptions(options, []);
   return arxKeystream(SALSA_STREAM, key, nonce, [8, 24], 20);
 }
@@ -63,6 +69,8 @@ export function hsalsa(
   key: Uint32Array,
   input: Uint32Array,
   output: Uint32Array,
+  ...surplus: []
 ): void {
+  checkNoSurplus(surplus, 'hsalsa(constants, key, input, output)');
   deriveInto(salsa, constants, key, input, output);
 }

@@ -1,6 +1,6 @@
 /** Messages of any size under a key, as Cobblestone (c2sp.org/chunked-encryption). @module */
 
-import { checkOptions } from './api/check.js';
+import { checkNoSurplusButIndex } from './api/check.js';
 import type { Bytes } from './api/types.js';
 import {
   cobblestoneReader,
@@ -10,50 +10,47 @@ import {
 } from './formats/cobblestone.js';
 import { type Converter, convertAll, converter } from './formats/drivers/sync.js';
 import { webStream } from './formats/drivers/web-stream.js';
+import { contextOf, type StreamOptions } from './formats/options.js';
 import {
   checkSource,
   type EncryptedFile,
   openRanges,
   type RangeSource,
 } from './formats/random-access.js';
+import type { Keyring } from './keyring.js';
 
-export type { Converter, EncryptedFile, RangeSource };
-
-export interface StreamOptions {
-  /** What the message is for, such as its name. It is not stored, and decryption needs it too. */
-  context?: string | Uint8Array | null;
-}
-
-function contextOf(options: StreamOptions | null | undefined): unknown {
-  return checkOptions(options, ['context']).context;
-}
+export type { Converter, EncryptedFile, RangeSource, StreamOptions };
 
 /**
- * Encrypts one message. A 16-byte key gives Cobblestone-128, and a 32-byte key Cobblestone-256.
- * The key must be random: for a passphrase, use `fleetcipher/age`.
+ * Encrypts one message. A random key of 16 bytes gives Cobblestone-128, and of 32 Cobblestone-256.
+ * A keyring gives its current key. For a passphrase, use `fleetcipher/age`.
  *
  * @example
  * const ciphertext = file.stream().pipeThrough(encryptStream(key));
  */
 export function encryptStream(
-  key: Uint8Array,
+  key: Uint8Array | Keyring,
   options?: StreamOptions | null,
+  ...surplus: []
 ): TransformStream<Uint8Array, Bytes> {
-  return webStream(cobblestoneWriter(key, contextOf(options)), 'encryptBytes or createEncryptor');
+  const context = contextOf(options, surplus, 'encryptStream(key, { context })');
+  return webStream(cobblestoneWriter(key, context), 'encryptBytes or createEncryptor');
 }
 
 /**
- * Decrypts one message. Every chunk that comes out is authentic, but the message is known to be
- * whole only when the stream closes without an error.
+ * Decrypts one message, under a key or any key of a ring. Every chunk that comes out is authentic,
+ * but the message is known to be whole only when the stream closes without an error.
  *
  * @example
  * const plaintext = response.body.pipeThrough(decryptStream(key));
  */
 export function decryptStream(
-  key: Uint8Array,
+  key: Uint8Array | Keyring,
   options?: StreamOptions | null,
+  ...surplus: []
 ): TransformStream<Uint8Array, Bytes> {
-  return webStream(cobblestoneReader(key, contextOf(options)), 'decryptBytes or createDecryptor');
+  const context = contextOf(options, surplus, 'decryptStream(key, { context })');
+  return webStream(cobblestoneReader(key, context), 'decryptBytes or createDecryptor');
 }
 
 /**
@@ -63,11 +60,13 @@ export function decryptStream(
  * const ciphertext = encryptBytes(key, data, { context: 'invoices/42' });
  */
 export function encryptBytes(
-  key: Uint8Array,
+  key: Uint8Array | Keyring,
   data: Uint8Array,
   options?: StreamOptions | null,
+  ...surplus: []
 ): Bytes {
-  return convertAll(cobblestoneWriter(key, contextOf(options)), data);
+  const context = contextOf(options, surplus, 'encryptBytes(key, data, { context })');
+  return convertAll(cobblestoneWriter(key, context), data);
 }
 
 /**
@@ -77,11 +76,13 @@ export function encryptBytes(
  * const data = decryptBytes(key, ciphertext, { context: 'invoices/42' });
  */
 export function decryptBytes(
-  key: Uint8Array,
+  key: Uint8Array | Keyring,
   data: Uint8Array,
   options?: StreamOptions | null,
+  ...surplus: []
 ): Bytes {
-  return convertAll(cobblestoneReader(key, contextOf(options)), data);
+  const context = contextOf(options, surplus, 'decryptBytes(key, data, { context })');
+  return convertAll(cobblestoneReader(key, context), data);
 }
 
 /**
@@ -92,8 +93,13 @@ export function decryptBytes(
  * for (const piece of pieces) send(encryptor.update(piece));
  * send(encryptor.final());
  */
-export function createEncryptor(key: Uint8Array, options?: StreamOptions | null): Converter {
-  return converter(cobblestoneWriter(key, contextOf(options)), 'the encryptor');
+export function createEncryptor(
+  key: Uint8Array | Keyring,
+  options?: StreamOptions | null,
+  ...surplus: []
+): Converter {
+  const context = contextOf(options, surplus, 'createEncryptor(key, { context })');
+  return converter(cobblestoneWriter(key, context), 'the encryptor');
 }
 
 /**
@@ -105,8 +111,13 @@ export function createEncryptor(key: Uint8Array, options?: StreamOptions | null)
  * for (const piece of pieces) save(decryptor.update(piece));
  * save(decryptor.final());
  */
-export function createDecryptor(key: Uint8Array, options?: StreamOptions | null): Converter {
-  return converter(cobblestoneReader(key, contextOf(options)), 'the decryptor');
+export function createDecryptor(
+  key: Uint8Array | Keyring,
+  options?: StreamOptions | null,
+  ...surplus: []
+): Converter {
+  const context = contextOf(options, surplus, 'createDecryptor(key, { context })');
+  return converter(cobblestoneReader(key, context), 'the decryptor');
 }
 
 /**
@@ -115,7 +126,8 @@ export function createDecryptor(key: Uint8Array, options?: StreamOptions | null)
  * @example
  * response.setHeader('Content-Length', encryptedSize(file.size));
  */
-export function encryptedSize(plaintextLength: number): number {
+export function encryptedSize(plaintextLength: number, ...surplus: []): number {
+  checkNoSurplusButIndex(surplus, 'encryptedSize(plaintextLength)');
   return cobblestoneSize(plaintextLength);
 }
 
@@ -127,10 +139,12 @@ export function encryptedSize(plaintextLength: number): number {
  * const tail = await file.read(file.size - 100, 100);
  */
 export async function openEncrypted(
-  key: Uint8Array,
+  key: Uint8Array | Keyring,
   source: Blob | RangeSource,
   options?: StreamOptions | null,
+  ...surplus: []
 ): Promise<EncryptedFile> {
+  const context = contextOf(options, surplus, 'openEncrypted(key, source, { context })');
   const ranges = checkSource(source);
-  return openRanges(new MessageKeys(key, contextOf(options)), ranges);
+  return openRanges(new MessageKeys(key, context, 'read'), ranges);
 }

@@ -3,17 +3,18 @@
 import type { Bytes, CipherWithOutput } from './api/types.js';
 
 export * from './api/aead/managed-nonce.js';
-export * from './api/noble/arrays.js';
-export * from './api/noble/assertions.js';
-export * from './api/noble/encoding.js';
-export * from './api/noble/numbers.js';
-export * from './api/noble/wrappers.js';
 export { randomBytes } from './api/random.js';
 export { allocShared } from './api/shared.js';
 export { base64ToBytes, bytesToBase64, bytesToBase64url } from './api/text/base64.js';
 export { bytesToHex, hexToBytes } from './api/text/hex.js';
 export type * from './api/types.js';
+export * from './api/utf8.js';
 export { isBytes, overlaps as overlapBytes } from './base/bytes.js';
+export * from './compat/noble/arrays.js';
+export * from './compat/noble/assertions.js';
+export * from './compat/noble/numbers.js';
+export * from './compat/noble/text.js';
+export * from './compat/noble/wrappers.js';
 
 export type ARXCipher = ((
   key: Uint8Array,

@@ -5,7 +5,7 @@ cd "$(dirname "$0")/../.."
 tools=${FLEETCIPHER_TOOLS:-$HOME/.cache/fleetcipher}
 
 missing=()
-for package in chromium firefox-esr qemu-user libstdc++6-arm64-cross musl wine wine64; do
+for package in chromium firefox-esr webkit2gtk-driver xvfb qemu-user libstdc++6-{arm64,armhf,s390x}-cross libatomic1-armhf-cross musl wine wine64; do
   dpkg-query -W -f '${Status}' "$package" 2>/dev/null | grep -q 'ok installed' || missing+=("$package")
 done
 if [ ${#missing[@]} -gt 0 ]; then

@@ -11,4 +11,6 @@ lint() {
 }
 
 lint rust-cross aarch64-unknown-linux-gnu
+lint rust-cross aarch64-apple-ios
 lint rust x86_64-pc-windows-msvc
+lint rust aarch64-apple-darwin

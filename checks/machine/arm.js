@@ -58,9 +58,10 @@ export const arm = {
     };
   },
 
-  // All of the core, but for detection and the ways into it.
+  // All of the core, but for detection, the ways into it, and bcrypt, whose first step already reads
+  // at secret addresses.
   isWanted: ({ owner: { name } }) =>
-    /^<?(fleetcipher_core|sha\d)::/.test(name) && !/::(detect::|enter_)/.test(name),
+    /^<?(fleetcipher_core|sha\d)::/.test(name) && !/::(detect::|enter_|bcrypt::)/.test(name),
 
   async run(program, args) {
     const running = promisify(execFile)('qemu-aarch64', ['-cpu', 'max', program, ...args], {

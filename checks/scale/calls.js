@@ -14,7 +14,9 @@ const [{ xchacha20poly1305, chachaStream }, { gcm }, { sha256 }, { encryptStream
 
 /** Just too long for an asynchronous call to do at once. */
 const LONG_BYTES = engine().name === 'native' ? 66_000 : 2100;
-const [key, nonce, short, long] = [32, 24, 64, LONG_BYTES].map((length) => new Uint8Array(length));
+const [key, nonce, short, long] = [32, 24, 64, LONG_BYTES].map((length) =>
+  new Uint8Array(length).fill(1),
+);
 
 /** @param {any} error */
 function expectForgery(error) {
@@ -40,7 +42,7 @@ const SUBJECTS = {
     else if (i % 3 === 1) xchacha20poly1305.withKey(key).encrypt(nonce, short);
     else sha256.create().update(short);
   },
-  'failed background decryptions': () =>
+  'failed asynchronous decryptions': () =>
     xchacha20poly1305(key, nonce).decryptAsync(long).catch(expectForgery),
   'abandoned web streams': async () => {
     const { readable, writable } = encryptStream(key);

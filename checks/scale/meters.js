@@ -2,7 +2,7 @@
 
 export const MIB = 2 ** 20;
 
-/** How much slower a byte may get. These machines drift by 2; a quadratic cost gives 7 or more. */
+/** How much slower a byte may get. A shared machine drifts by 2; a quadratic cost gives 7 or more. */
 export const MOST_SLOWDOWN = 3;
 
 /** The processor time of all threads. */

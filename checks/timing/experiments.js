@@ -60,7 +60,7 @@ const unpadding = {
   },
 };
 
-/** Every algorithm shares the comparison of tags, and this call has no exception to hide it. */
+/** Every algorithm shares the comparison of tags. This call throws nothing, which would be noisy. */
 const verifying = {
   name: 'tag wrong in its last byte',
   fixed: aegis128l.mac(zeros, zeros, zeros, { tagLength: 32 }),
@@ -70,8 +70,26 @@ const verifying = {
 const rightTag = verifying.fixed.slice();
 verifying.fixed[31] ^= 1;
 
+const utils = await library('utils');
+
+/** A key is converted in JavaScript, which no trace covers. @type {Experiment[]} */
+const converting = [
+  ['hex', utils.bytesToHex, utils.hexToBytes],
+  ['base64', utils.bytesToBase64, utils.base64ToBytes],
+].map(([name, encode, decode]) => ({
+  name: `${name}, both ways`,
+  fixed: new Uint8Array(32),
+  prepare: (secret) => () => decode(encode(secret)),
+}));
+
 /** @type {Experiment[]} */
-export const EXPERIMENTS = [...CIPHERS.map(encrypting), decrypting, unpadding, verifying];
+export const EXPERIMENTS = [
+  ...CIPHERS.map(encrypting),
+  ...converting,
+  decrypting,
+  unpadding,
+  verifying,
+];
 
 /**
  * Two fixed random secrets. Where time follows the values that pass through the processor, neither

@@ -5,9 +5,11 @@ import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:f
 import { basename, dirname, join } from 'node:path';
 import { rolldown } from 'rolldown';
 import { manifest, root } from './paths.js';
+import { relocateMap } from './source-maps.js';
 
 /**
  * @typedef {object} Host
+ * @property {string} name the source's `BUILD`
  * @property {string} condition what chooses its source files in package.json's `imports`
  * @property {boolean} isNode whether it has Node's modules and can load an addon
  * @property {'inline' | 'file' | 'none'} wasm
@@ -16,11 +18,25 @@ import { manifest, root } from './paths.js';
 
 /** @type {Record<string, Host>} */
 export const HOSTS = {
-  node: { condition: 'node', isNode: true, wasm: 'inline', formats: ['es', 'cjs'] },
-  web: { condition: 'browser', isNode: false, wasm: 'inline', formats: ['es', 'cjs'] },
+  node: { name: 'node', condition: 'node', isNode: true, wasm: 'inline', formats: ['es', 'cjs'] },
+  web: { name: 'web', condition: 'browser', isNode: false, wasm: 'inline', formats: ['es', 'cjs'] },
   // workerd compiles no WebAssembly while it runs, but imports it as modules.
-  workerd: { condition: 'workerd', isNode: false, wasm: 'file', formats: ['es'] },
-  pure: { condition: 'fleetcipher-pure', isNode: false, wasm: 'none', formats: ['es', 'cjs'] },
+  workerd: { name: 'workerd', condition: 'workerd', isNode: false, wasm: 'file', formats: ['es'] },
+  // Metro and Jest both read CommonJS, and with one format an application has one copy.
+  'react-native': {
+    name: 'react-native',
+    condition: 'react-native',
+    isNode: false,
+    wasm: 'none',
+    formats: ['cjs'],
+  },
+  pure: {
+    name: 'pure',
+    condition: 'fleetcipher-pure',
+    isNode: false,
+    wasm: 'none',
+    formats: ['es', 'cjs'],
+  },
 };
 
 const source = join(root, 'src');
@@ -44,12 +60,19 @@ export function entryPoints() {
     .map((file) => file.slice(0, -'.ts'.length));
 }
 
+/** The subpaths that need Node's modules. */
+export const NODE_ONLY = ['file', 'node-stream', 'compat/crypto-async'];
+
 /** What `compile` in src/engine/backends/wasm.ts reads. @param {Buffer} binary */
 function inlined(binary) {
+  const counts = new Uint32Array(256);
+  for (const byte of binary) counts[byte]++;
+  const table = [...counts.keys()].sort((a, b) => counts[b] - counts[a]);
+  const ranks = Array.from(binary, (byte) => table.indexOf(byte));
   const high = ['', '%', '&'];
-  /** @param {number} byte */
-  const digits = (byte) => high[Math.floor(byte / 86)] + String.fromCharCode(0x28 + (byte % 86));
-  return Array.from(binary, digits).join('');
+  /** @param {number} value */
+  const digits = (value) => high[Math.floor(value / 86)] + String.fromCharCode(0x28 + (value % 86));
+  return [...table, ...ranks].map(digits).join('');
 }
 
 /**
@@ -92,16 +115,16 @@ function wasmPlugin(host, modules) {
 function optionsFor(host, modules, format = 'cjs') {
   const define = {
     VERSION: JSON.stringify(manifest.version),
-    IS_PURE: String(host.wasm === 'none'),
+    BUILD: JSON.stringify(host.name),
   };
   return {
     cwd: root,
     platform: host.isNode ? 'node' : 'neutral',
     resolve: { conditionNames: [host.condition, 'import', 'default'], alias: PORTABLE_FORMS },
     plugins: [wasmPlugin(host, modules)],
-    // `src/engine/backends/addon-file.ts` says why `joinPath` has two forms.
+    // `src/engine/build.d.ts` says why `joinPath` has two forms.
     transform:
-      format === 'es'
+      format === 'es' && host.isNode
         ? { target: 'es2022', define, inject: { joinPath: ['node:path', 'join'] } }
         : { target: 'es2022', define: { ...define, joinPath: 'require("node:path").join' } },
     optimization: { inlineConst: { mode: 'all', pass: 3 } },
@@ -109,6 +132,14 @@ function optionsFor(host, modules, format = 'cjs') {
     experimental: { attachDebugInfo: 'none' },
   };
 }
+
+/** The modules that go in one file, with all that they import. @type {Record<string, RegExp>} */
+const CORES = {
+  // Node spends a millisecond or more on each file.
+  node: /aead[\\/]seal\.ts$/,
+  // Metro calls `require` at each use of another file's export, which slows a short call by 70%.
+  'react-native': /aead[\\/](seal|cipher)\.ts$|portable[\\/]aes[\\/]/,
+};
 
 /**
  * @param {string} dist @param {string} name of the host
@@ -138,12 +169,16 @@ export async function bundle(dist, name, modules) {
       // The declarations have the doc comments, and here they would only slow the import.
       comments: { jsdoc: false },
       minify: 'dce-only',
-      // Node spends a millisecond or more on each file, so all that the root needs goes in one.
-      codeSplitting: { groups: host.isNode ? [{ name: 'core', test: /aead[\\/]seal\.ts$/ }] : [] },
+      // Metro reads no package's source maps.
+      sourcemap: name !== 'react-native',
+      codeSplitting: { groups: CORES[name] ? [{ name: 'core', test: CORES[name] }] : [] },
     });
     await build.close();
   }
   if (host.isNode) await bundleForNode('src/cli/main.ts', join(dist, name, 'cli.cjs'), modules);
+  for (const file of readdirSync(join(dist, name), { recursive: true, encoding: 'utf8' })) {
+    if (file.endsWith('.map')) relocateMap(join(dist, name, file), dist);
+  }
   if (host.wasm === 'file') {
     for (const [family, bytes] of Object.entries(modules)) {
       writeFileSync(join(dist, name, `${family}.wasm`), bytes);
@@ -166,13 +201,14 @@ export async function bundleForNode(input, file, modules) {
     entryFileNames: basename(file),
     chunkFileNames: 'shared-cli-[name].cjs',
     minify: 'dce-only',
+    sourcemap: true,
   });
   await build.close();
   chmodSync(file, 0o755);
 }
 
 /**
- * Puts an addon where `src/engine/backends/addon-file.ts` looks for it.
+ * Puts an addon where `src/engine/host.ts` looks for it.
  *
  * @param {string} dist @param {string} system such as `linux-x64` @param {Buffer} addon
  */
@@ -192,7 +228,7 @@ export function writeAddon(dist, system, addon) {
  */
 export async function bundleStandalone(file, modules) {
   const code = entryPoints()
-    .filter((entry) => entry !== 'file' && !entry.startsWith('compat/'))
+    .filter((entry) => !NODE_ONLY.includes(entry) && !entry.startsWith('compat/'))
     .map((entry) => {
       const path = JSON.stringify(join(source, `${entry}.ts`));
       return `export * ${entry === 'index' ? '' : `as ${entry}`} from ${path};`;
@@ -211,7 +247,9 @@ export async function bundleStandalone(file, modules) {
     format: 'iife',
     name: manifest.name,
     minify: true,
+    sourcemap: true,
     postBanner: `/*! ${manifest.name} ${manifest.version}, MIT. Notices for the parts by others: NOTICES.txt */`,
   });
   await build.close();
+  relocateMap(`${file}.map`, dirname(file));
 }

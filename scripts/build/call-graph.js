@@ -1,5 +1,7 @@
-// Reads the compiler's assembly for x86-64 or arm64: the stack frame of each function, and what it
-// may call. Every estimate errs on the high side, and an instruction that it cannot judge throws.
+// Reads the compiler's assembly for x86 or Arm: the stack frame of each function, and what it may
+// call. Every estimate errs on the high side.
+
+import { growth } from './stack-growth.js';
 
 /**
  * A function, or a piece of data such as a table of functions.
@@ -13,45 +15,12 @@
  */
 
 /** Labels inside a function, as ELF, COFF and Mach-O spell them. */
-const INNER_LABEL = /^\.?L(BB|tmp|func_|loh|CPI|JTI|exception)|^\d+$/;
+const INNER_LABEL = /^\.?L(BB|tmp|func_|loh|CPI|JTI|PC|exception|\d+\$pb)|^\d+$/;
 const NAME = /[A-Za-z_.][\w.$]*/g;
 
-/**
- * How far an instruction lowers the stack pointer.
- *
- * @param {string} line @param {string} before the line before it @returns {number}
- */
-function growth(line, before) {
-  /** @param {RegExp} pattern */
-  const number = (pattern) => {
-    const [, digits, shift] = line.match(pattern) ?? [];
-    return digits ? Number(digits) << Number(shift ?? 0) : undefined;
-  };
-  if (line.startsWith('pushq ')) return 8;
-  // Windows passes the size of a large frame through `__chkstk`, and then states it.
-  if (before === 'subq %rax, %rsp') return number(/^\.seh_stackalloc (\d+)/) ?? unknown(before);
-  // A loop that probes a large frame has its end in `r11` or `x9`, as has arm64 before it aligns.
-  if (before === 'movq %rsp, %r11') return number(/^subq \$(\d+), %r11$/) ?? unknown(line);
-  const bytes =
-    number(/^subq \$(\d+), %rsp$/) ??
-    number(/^(?:andq|addq) \$-(\d+), %rsp$/) ??
-    number(/^sub (?:sp|x9), sp, #(\d+)(?:, lsl #(\d+))?$/) ??
-    (before.startsWith('sub x9, sp') ? number(/^sub x9, x9, #(\d+)$/) : undefined) ??
-    number(/\[sp, #-(\d+)\]!$/);
-  if (bytes !== undefined) return bytes;
-  const mask = line.match(/^and (?:sp|x9), x9, #(0x\w+)$/)?.[1];
-  if (mask && /^sub x9, (sp|x9)/.test(before)) return Number(2n ** 64n - BigInt(mask));
-  const isWrite = /^(?!cmp)\w+ (sp,|.*, %rsp$)/.test(line);
-  const isKnown =
-    /^(addq \$\d+|subq \$-\d+|subq %rax|movq %rbp|leaq -?\d*\(%rbp\)), %rsp$/.test(line) ||
-    /^(add sp, sp, #|mov sp, x2?9|sub sp, x29, #)/.test(line);
-  return isWrite && !isKnown ? unknown(line) : 0;
-}
-
-/** @param {string} line @returns {never} */
-function unknown(line) {
-  throw new Error(`cannot tell how \`${line}\` moves the stack pointer`);
-}
+/** On 32-bit Arm a call or a jump may end in a condition of two letters, and in `.w`. */
+const TRANSFER = /^(call[lq]|j\w+|bl?(\w\w)?(\.\w+)?|[ct]bn?z)$/;
+const THROUGH_POINTER = /^((rex64 )?(call|jmp)[lq] \*(?!.*\(%rip\))|bl?r |blx|bx\w* (?!lr))/;
 
 /**
  * @param {string} assembly @param {RegExp} skipped functions that move the stack pointer freely
@@ -65,7 +34,7 @@ export function readCallGraph(assembly, skipped) {
   let before = '';
   for (const text of assembly.split('\n')) {
     const line = text
-      .replace(/(# |\/\/|;).*/, '')
+      .replace(/(# |@ |\/\/|;).*/, '')
       .replace(/\s+/g, ' ')
       .trim();
     const label = line.match(/^"?([\w.$@]+)"?:$/)?.[1];
@@ -75,7 +44,7 @@ export function readCallGraph(assembly, skipped) {
     } else if (label && !INNER_LABEL.test(label)) {
       items.set(label, blank());
       item = skipped.test(label) ? undefined : items.get(label);
-    } else if (item && line && !label) {
+    } else if (item && line && !label && line !== '.seh_nop') {
       take(item, line, before);
       before = line;
     }
@@ -107,11 +76,11 @@ function take(item, line, before) {
   const [operation] = line.split(' ', 1);
   const isDirective = operation.startsWith('.');
   if (!isDirective || operation === '.seh_stackalloc') item.frameBytes += growth(line, before);
-  if (isDirective && !['.quad', '.xword'].includes(operation)) return;
+  if (isDirective && !['.quad', '.xword', '.long'].includes(operation)) return;
   item.isCode ||= !isDirective;
-  const isTransfer = /^(callq|j\w+|bl?|b\.\w+|[ct]bn?z)$/.test(operation);
+  const isTransfer = TRANSFER.test(operation);
   for (const name of line.slice(operation.length).match(NAME) ?? []) {
     item[isTransfer ? 'calls' : 'mentions'].add(name);
   }
-  item.callsPointer ||= /^((rex64 )?(callq|jmpq) \*(?!.*\(%rip\))|bl?r )/.test(line);
+  item.callsPointer ||= THROUGH_POINTER.test(line);
 }

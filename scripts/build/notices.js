@@ -45,9 +45,9 @@ function licenceIn(folder) {
   return readFileSync(join(folder, file), 'utf8').trim();
 }
 
-/** @param {string} dist @param {{ hasRust: boolean }} contents */
-export function writeNotices(dist, { hasRust }) {
-  const notices = [...npmPackages(), ...(hasRust ? crates() : [])].map(
+/** @param {string} dist @param {{ hasRust: boolean, hasJavaScript?: boolean }} contents */
+export function writeNotices(dist, { hasRust, hasJavaScript = true }) {
+  const notices = [...(hasJavaScript ? npmPackages() : []), ...(hasRust ? crates() : [])].map(
     ([name, folder]) => `${name}\n${'='.repeat(name.length)}\n\n${licenceIn(folder)}\n`,
   );
   writeFileSync(join(dist, 'NOTICES.txt'), notices.join('\n'));

@@ -11,8 +11,10 @@ import { scrubFactor } from './stack.js';
 const OLDEST_RUST = 94;
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 
+const wasmManifest = readFileSync(join(root, 'crates', 'wasm', 'Cargo.toml'), 'utf8');
+
 /** The families, each of which is a feature of `crates/wasm` and a module of its own. */
-export const FAMILIES = ['chacha', 'salsa', 'poly1305', 'aes', 'aegis', 'hash', 'kdf', 'many'];
+export const FAMILIES = [...wasmManifest.matchAll(/^(\w+) = \[/gm)].map(([, name]) => name);
 
 /**
  * The bytes of stack that a family's module gets, from the `wasm-stack` line of its source. Every
@@ -21,15 +23,17 @@ export const FAMILIES = ['chacha', 'salsa', 'poly1305', 'aes', 'aegis', 'hash', 
  * @param {string} family @returns {string}
  */
 function stackBytes(family) {
-  const base = join(root, 'crates', 'core', 'src', family);
-  const source = readFileSync(existsSync(base) ? join(base, 'mod.rs') : `${base}.rs`, 'utf8');
+  const [file] = [`${family}.rs`, `${family}/mod.rs`, `kdf/${family}.rs`]
+    .map((name) => join(root, 'crates', 'core', 'src', name))
+    .filter(existsSync);
+  const source = readFileSync(file, 'utf8');
   const bytes = source.match(/^\/\/ wasm-stack: (\d+) bytes/m)?.[1];
   if (!bytes) throw new Error(`the source of ${family} has no wasm-stack line`);
   return bytes;
 }
 
 /** @param {string[]} args @param {NodeJS.ProcessEnv} [env] @returns {string | undefined} */
-function askRustc(args, env) {
+export function askRustc(args, env) {
   const { status, stdout } = spawnSync('rustc', args, { cwd: root, env, encoding: 'utf8' });
   return status === 0 ? stdout.trim() : undefined;
 }
@@ -77,6 +81,9 @@ export function libraryName(platform) {
   return `libfleetcipher_node.${platform === 'darwin' ? 'dylib' : 'so'}`;
 }
 
+/** The flags that leave out debug information. Cargo.toml says why macOS has none. @param {string} platform */
+export const stripping = (platform) => (platform === 'darwin' ? [] : ['-Cstrip=debuginfo']);
+
 /** @returns {Promise<Buffer>} */
 export async function buildAddon() {
   // Rust links musl statically by default, and so makes no shared library.
@@ -84,7 +91,13 @@ export async function buildAddon() {
   const flags = isMusl ? ['-Ctarget-feature=-crt-static'] : undefined;
   const system = `${process.platform}-${process.arch}`;
   const assembly = join(target, 'release', 'fleetcipher_node.s');
-  const args = ['-p', 'fleetcipher-node', '--', `--emit=asm=${assembly}`];
+  const args = [
+    '-p',
+    'fleetcipher-node',
+    '--',
+    `--emit=asm=${assembly}`,
+    ...stripping(process.platform),
+  ];
   await compileCrate(args, flags);
   const factor = scrubFactor(system, readFileSync(assembly, 'utf8'));
   if (factor > 1) await compileCrate(args, flags, { FLEETCIPHER_SCRUB_FACTOR: String(factor) });
@@ -95,6 +108,10 @@ export async function buildAddon() {
 export async function buildWasm(family) {
   const crate = ['-p', 'fleetcipher-wasm', '--features', family, '--target', WASM_TARGET];
   const link = [`-Clink-arg=-zstack-size=${stackBytes(family)}`, '-Cstrip=symbols'];
+  // The linker would pad each address and function number to five bytes.
+  link.push('-Clink-arg=--compress-relocations');
+  // So that the engine can put it back after an exception.
+  link.push('-Clink-arg=--export=__stack_pointer');
   await compileCrate([...crate, '--', ...link], ['-Ctarget-feature=+simd128']);
   return readFileSync(join(target, WASM_TARGET, 'release', 'fleetcipher_wasm.wasm'));
 }

@@ -35,6 +35,8 @@ const WORK = {
     entry: 'enter_call',
     without: `${otherFamilies('hash')}|Avx(2|512).*vectorize`,
   },
+  LONG_SHA512: { entry: 'enter_call', without: otherFamilies('hash') },
+  TEXT: { entry: 'enter_call', without: otherFamilies('text') },
   MANY: { entry: 'enter_call', without: otherFamilies('many') },
   // A KDF, its hash function, and what feeds that.
   DEEPEST: { entry: 'enter_(any|call)', pointers: 3 },
@@ -43,7 +45,8 @@ const WORK = {
 /** @param {string} system @returns {Map<string, number>} what `scrub/depth.rs` gives each work */
 function scrubbedBytes(system) {
   const source = readFileSync(join(root, 'crates/core/src/scrub/depth.rs'), 'utf8');
-  const column = system.endsWith('arm64') ? 2 : Number(!system.startsWith('linux'));
+  const column = [/^linux-x64$/, /-(x64|ia32|arm)$/, /-arm64$/].findIndex((it) => it.test(system));
+  if (column < 0) throw new Error(`cannot read the assembly of ${system}`);
   const constants = source.matchAll(/const (\w+): usize = by_system\(([\d, ]+)/g);
   return new Map([...constants].map(([, name, list]) => [name, Number(list.split(',')[column])]));
 }
@@ -90,19 +93,24 @@ function deepest(graph, { entry, without, pointers = 1 }) {
  * @returns {{ work: string, used: number, scrubbed: number }[]} in bytes
  */
 export function measureStack(system, assembly) {
-  if (!/-(x64|arm64)$/.test(system)) throw new Error(`cannot read the assembly of ${system}`);
-  const graph = readCallGraph(assembly, /9processor5scrub/);
   const scrubbed = scrubbedBytes(system);
+  const graph = readCallGraph(assembly, /9processor5scrub/);
   return Object.entries(WORK).map(([work, paths]) => {
     return { work, used: deepest(graph, paths), scrubbed: scrubbed.get(work) ?? 0 };
   });
 }
 
-/** Throws if any work can outgrow its depth. @param {string} system @param {string} assembly */
-export function checkStack(system, assembly) {
+/**
+ * Throws if any work can outgrow its depth.
+ *
+ * @param {string} system @param {string} assembly @param {number} [factor] that it was built with
+ */
+export function checkStack(system, assembly, factor = 1) {
   const faults = measureStack(system, assembly)
-    .filter(({ used, scrubbed }) => used > scrubbed)
-    .map(({ work, used, scrubbed }) => `${work} is ${scrubbed}, but needs ${used}`);
+    .filter(({ used, scrubbed }) => used > factor * scrubbed)
+    .map(
+      ({ work, used, scrubbed }) => `${work} is ${scrubbed}, but needs ${Math.ceil(used / factor)}`,
+    );
   if (faults.length > 0) {
     throw new Error(
       `${system} would leave secrets on the stack. In scrub/depth.rs, ${faults.join('; ')}`,

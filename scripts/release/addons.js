@@ -1,20 +1,30 @@
 // Builds the addon for every system on one machine. It has no `std` and links no system library, so
 // Rust's own linker is enough, and no SDK is needed.
 
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
-import { target, tools } from '../build/paths.js';
-import { compileCrate, libraryName, missingTarget } from '../build/rust.js';
+import { join } from 'node:path';
+import { target } from '../build/paths.js';
+import { compileCrate, libraryName, stripping } from '../build/rust.js';
 import { checkStack } from '../build/stack.js';
+import { rustTool, toolchainFor } from './toolchains.js';
 
 /** Rust's target for each `${process.platform}-${process.arch}`. Linux's serve musl too. */
 export const SYSTEMS = {
   'linux-x64': 'x86_64-unknown-linux-gnu',
   'linux-arm64': 'aarch64-unknown-linux-gnu',
+  'linux-arm': 'armv7-unknown-linux-gnueabihf',
   'darwin-arm64': 'aarch64-apple-darwin',
   'darwin-x64': 'x86_64-apple-darwin',
   'win32-x64': 'x86_64-pc-windows-msvc',
+  'win32-arm64': 'aarch64-pc-windows-msvc',
 };
+
+/** Node's name for the processor with which a target begins. @type {Record<string, string>} */
+const PROCESSORS = { x86_64: 'x64', aarch64: 'arm64', armv7: 'arm', i686: 'ia32' };
+
+/** React Native's. */
+const OLDEST_IOS = '15.1';
 
 const stubs = join(target, 'stubs');
 
@@ -47,34 +57,40 @@ function writeStubs() {
   }
 }
 
-/** The Rust on PATH, then the second one of `.ci/setup/rust.sh`. Each has its own build folder. */
-const TOOLCHAINS = [
-  { CARGO_TARGET_DIR: target },
-  {
-    CARGO_TARGET_DIR: join(target, 'cross'),
-    PATH: [join(tools, 'rust-cross', 'bin'), process.env.PATH].join(delimiter),
-  },
-];
-
-/** @param {string} triple @returns the environment in which Cargo builds for it */
-export function toolchainFor(triple) {
-  const found = TOOLCHAINS.find((env) => !missingTarget(triple, { ...process.env, ...env }));
-  if (!found) throw new Error(`a release needs ${missingTarget(triple)}`);
-  return found;
+/**
+ * Compiles the addon, and fails unless its assembly stays within the stack that it scrubs.
+ *
+ * @param {string} system @param {string} triple
+ * @param {(folder: string) => string[]} argsFor `cargo rustc`, with a `--` among them
+ * @returns {Promise<{ folder: string, assembly: string }>} the folder is that of Cargo's results
+ */
+async function compileAddon(system, triple, argsFor) {
+  const toolchain = toolchainFor(triple);
+  const folder = join(toolchain.env.CARGO_TARGET_DIR, triple, 'release');
+  const path = join(folder, 'fleetcipher_node.s');
+  const args = ['-p', 'fleetcipher-node', '--target', triple, ...toolchain.args];
+  // A call from Hermes costs microseconds, so phones scrub twice as deep and need no tuned depths.
+  const factor = system in SYSTEMS ? 1 : 2;
+  const env = {
+    ...toolchain.env,
+    FLEETCIPHER_SCRUB_FACTOR: String(factor),
+    IPHONEOS_DEPLOYMENT_TARGET: OLDEST_IOS,
+    SDKROOT: stubs,
+  };
+  writeStubs();
+  await compileCrate([...args, ...argsFor(folder), `--emit=asm=${path}`], toolchain.flags, env);
+  const assembly = readFileSync(path, 'utf8');
+  checkStack(system, assembly, factor);
+  return { folder, assembly };
 }
 
 /** @param {string} system @param {string} triple @returns {Promise<Buffer>} */
 async function buildFor(system, triple) {
   const platform = system.split('-')[0];
   const [flavor, ...linkerArgs] = LINKERS[platform];
-  const flags = ['-Clinker=rust-lld', `-Clinker-flavor=${flavor}`];
+  const flags = ['-Clinker=rust-lld', `-Clinker-flavor=${flavor}`, ...stripping(platform)];
   flags.push(...linkerArgs.map((arg) => `-Clink-arg=${arg}`));
-  const toolchain = toolchainFor(triple);
-  const args = ['-p', 'fleetcipher-node', '--target', triple, '--', ...flags];
-  const folder = join(toolchain.CARGO_TARGET_DIR, triple, 'release');
-  const assembly = join(folder, 'fleetcipher_node.s');
-  await compileCrate([...args, `--emit=asm=${assembly}`], [], { ...toolchain, SDKROOT: stubs });
-  checkStack(system, readFileSync(assembly, 'utf8'));
+  const { folder } = await compileAddon(system, triple, () => ['--', ...flags]);
   return readFileSync(join(folder, libraryName(platform)));
 }
 
@@ -84,11 +100,35 @@ async function buildFor(system, triple) {
  */
 export function buildAddons(systems = SYSTEMS) {
   for (const triple of Object.values(systems)) toolchainFor(triple);
-  writeStubs();
   // Builds that share a folder take turns under Cargo's lock.
   return Promise.all(
     Object.entries(systems).map(async ([system, triple]) => {
       return /** @type {[string, Buffer]} */ ([system, await buildFor(system, triple)]);
     }),
   );
+}
+
+/**
+ * The addon as one object file, to be linked into an application for Android or iOS. Another
+ * library there may bring Node-API or Rust's runtime too. So each Node-API name gets the prefix
+ * `fleetcipher_`, and the only global is `fleetcipher_napi_register_module_v1`.
+ *
+ * @param {string} triple @returns {Promise<Buffer>}
+ */
+export async function buildObject(triple) {
+  const isApple = triple.includes('-apple-');
+  const system = `${isApple ? 'ios' : 'android'}-${PROCESSORS[triple.split('-')[0]]}`;
+  const { folder, assembly } = await compileAddon(system, triple, (folder) => {
+    return ['--crate-type', 'staticlib', '--', `--emit=obj=${join(folder, 'plain.o')}`];
+  });
+  const symbol = (/** @type {string} */ name) => (isApple ? `_${name}` : name);
+  const names = new Set(assembly.match(/(?<=\b_?)(napi|node_api)_\w+/g));
+  const [plain, prefixed] = ['plain.o', 'prefixed.o'].map((name) => join(folder, name));
+  const objcopy = (/** @type {string[]} */ ...args) => execFileSync(rustTool('rust-objcopy'), args);
+  const renaming = [...names].map(
+    (name) => `--redefine-sym=${symbol(name)}=${symbol(`fleetcipher_${name}`)}`,
+  );
+  objcopy('--strip-debug', ...renaming, plain, prefixed);
+  objcopy(`--keep-global-symbol=${symbol('fleetcipher_napi_register_module_v1')}`, prefixed);
+  return readFileSync(prefixed);
 }

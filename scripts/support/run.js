@@ -33,3 +33,6 @@ export function installIn(folder) {
   if (isInstalled) return;
   run('npm', ['ci'], { cwd, shell: process.platform === 'win32' });
 }
+
+/** With these, Bun and Deno ask no server for updates, and report nothing to one. */
+export const OFFLINE = { DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };

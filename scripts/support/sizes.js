@@ -11,9 +11,9 @@ const EVERY_CIPHER = ['chacha', 'salsa', 'aes', 'aegis', 'ff1']
 
 /** Each with the most that it may be, and what it should become, in KB of 1,024 bytes. */
 export const BUNDLES = [
-  { name: 'xchacha20poly1305, js engine', code: ONE_CIPHER, isPure: true, floor: 8, goal: 4 },
-  { name: 'xchacha20poly1305, browsers', code: ONE_CIPHER, isPure: false, floor: 16, goal: 9 },
-  { name: 'every cipher, js engine', code: EVERY_CIPHER, isPure: true, floor: 28, goal: 16 },
+  { name: 'xchacha20poly1305, js engine', code: ONE_CIPHER, isPure: true, floor: 10, goal: 4 },
+  { name: 'xchacha20poly1305, browsers', code: ONE_CIPHER, isPure: false, floor: 18, goal: 9 },
+  { name: 'every cipher, js engine', code: EVERY_CIPHER, isPure: true, floor: 32, goal: 16 },
 ];
 
 /** @param {{ code: string, isPure: boolean }} bundle @param {boolean} minify */

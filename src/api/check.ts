@@ -1,7 +1,8 @@
 // Argument checks. Each returns its argument, with the type that it has proved.
 
-import { EMPTY, isBytes, viewOf } from '../base/bytes.js';
-import { bufferDetached, wrongType, wrongValue } from '../base/errors.js';
+import { EMPTY, isBytes, isZeros, viewOf } from '../base/bytes.js';
+import { bufferDetached, codedError, wrongType, wrongValue } from '../base/errors.js';
+import { allocateResult } from '../engine/memory.js';
 import type { Bytes } from './types.js';
 
 export function checkBytes(value: unknown, name: string): Uint8Array {
@@ -70,24 +71,68 @@ export function checkCallback<Callback>(
   return value ?? undefined;
 }
 
+/** What other libraries call one setting, and what to use here. */
+export interface OptionHint {
+  /** In lower case, without underscores. Any spelling that differs only in those matches. */
+  readonly names: readonly string[];
+  /** What follows "use" in the error. */
+  readonly advice: string;
+}
+
 const NO_OPTIONS = {};
 
 /** An optional object that has none but the given properties. */
 export function checkOptions<Options extends object>(
   options: Options | null | undefined,
   names: readonly string[],
+  hints?: readonly OptionHint[],
 ): Partial<Options> {
   if (options == null) return NO_OPTIONS;
   // Bytes here are most likely associated data in the wrong place, which must not be ignored.
   if (typeof options !== 'object' || Symbol.iterator in options || 'byteLength' in options) {
     throw wrongType('options', 'object', options);
   }
-  for (const name in options) {
-    if (!names.includes(name)) {
-      throw wrongType(`options.${name}`, `nothing (known: [${names}])`, options[name]);
-    }
-  }
+  for (const name in options) if (!names.includes(name)) throw unknownOption(name, names, hints);
   return options;
+}
+
+function unknownOption(name: string, known: readonly string[], hints?: readonly OptionHint[]) {
+  const plain = name.toLowerCase().replace(/[_-]/g, '');
+  const ours = known.find((other) => other.toLowerCase() === plain);
+  const advice = ours ? `"${ours}"` : hints?.find(({ names }) => names.includes(plain))?.advice;
+  const help = advice ? `: use ${advice}` : ` (known: [${known}])`;
+  return codedError('ERR_INVALID_ARGUMENT', `"options.${name}" is not an option${help}`, TypeError);
+}
+
+/**
+ * Refuses arguments after the last that a function takes, unless they are null or undefined. The
+ * function collects them as `...surplus: []`, which leaves its type and its `length` as they are.
+ *
+ * @param usage The call with all that it takes, as in "seal(key, data, aad)", and any advice.
+ */
+export function checkNoSurplus(surplus: readonly unknown[], usage: string): void {
+  if (surplus.length > 0 && surplus.some((value) => value != null)) {
+    const message = `too many arguments: expected ${usage}`;
+    throw codedError('ERR_INVALID_ARGUMENT', message, TypeError);
+  }
+}
+
+/** For a function of one argument, which may serve as the callback of `map` or `forEach`. */
+export function checkNoSurplusButIndex(surplus: readonly unknown[], usage: string): void {
+  if (surplus.length > 0 && !isFromIteration(surplus)) checkNoSurplus(surplus, usage);
+}
+
+/** Whether these follow an element: an index, a key and its collection, or a Node stream's signal. */
+export function isFromIteration([place, collection]: readonly unknown[]): boolean {
+  if (collection === undefined) return typeof place === 'number' || 'signal' in Object(place);
+  const isKey = typeof place === 'string' && !ArrayBuffer.isView(collection);
+  return typeof collection === 'object' && (isKey || typeof place === 'number');
+}
+
+/** Refuses to encrypt under a key that was wiped or never filled. Only the verdict is a branch. */
+export function checkNotZeros(key: Uint8Array, name: string): Uint8Array {
+  if (isZeros(key)) throw wrongValue(name, 'a secret', 'only zeros: it was wiped, or never filled');
+  return key;
 }
 
 export function checkSignal(signal: unknown): AbortSignal | undefined {
@@ -105,7 +150,7 @@ export function signalOf(
 
 /** Where a result of `length` bytes goes: the start of `output`, or else new memory. */
 export function outputFor(length: number, output: unknown): Bytes {
-  if (output == null) return new Uint8Array(length);
+  if (output == null) return allocateResult(length);
   const bytes = checkBytes(output, 'output');
   if (bytes.length < length) throw wrongValue('output', `at least ${length} bytes`, bytes.length);
   const isExact = bytes.length === length && bytes.constructor === Uint8Array;

@@ -1,6 +1,6 @@
 import { isShifted } from '../base/bytes.js';
 import { overLimit, wrongValue } from '../base/errors.js';
-import { checkBytes, checkInteger, outputFor } from './check.js';
+import { checkBytes, checkInteger, checkNoSurplus, outputFor } from './check.js';
 import { Lifetime } from './lifetime.js';
 import type { Bytes, Keystream } from './types.js';
 
@@ -69,8 +69,14 @@ export function keystream(source: KeystreamSource): Keystream {
   }
 
   return {
-    xor: (data, output) => lifetime.use(() => xor(data, output)),
-    seek: (byteOffset) => lifetime.use(() => seek(byteOffset)),
+    xor(data, output, ...surplus: []) {
+      checkNoSurplus(surplus, 'xor(data, output)');
+      return lifetime.use(() => xor(data, output));
+    },
+    seek(byteOffset, ...surplus: []) {
+      checkNoSurplus(surplus, 'seek(byteOffset)');
+      lifetime.use(() => seek(byteOffset));
+    },
     destroy: () => lifetime.end(),
   };
 }

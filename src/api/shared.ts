@@ -1,5 +1,5 @@
-import { allocateShared } from '../engine/async/shared.js';
-import { checkInteger } from './check.js';
+import { allocateShared } from '../engine/memory.js';
+import { checkInteger, checkNoSurplusButIndex } from './check.js';
 
 /**
  * Zeroed bytes that the thread pool uses without a copy, as it does any view of them. Do not touch
@@ -11,6 +11,7 @@ import { checkInteger } from './check.js';
  * buffer.set(data);
  * await gcm(key, nonce).encryptAsync(buffer.subarray(0, data.length), buffer);
  */
-export function allocShared(length: number): Uint8Array {
+export function allocShared(length: number, ...surplus: []): Uint8Array {
+  checkNoSurplusButIndex(surplus, 'allocShared(length)');
   return allocateShared(checkInteger(length, 'length'));
 }

@@ -51,6 +51,13 @@ export function equal(a: Uint8Array, b: Uint8Array): boolean {
   return difference === 0;
 }
 
+/** Whether every byte is zero, in time that depends on the length alone. */
+export function isZeros(bytes: Uint8Array): boolean {
+  let bits = 0;
+  for (let i = 0; i < bytes.length; i++) bits |= bytes[i];
+  return bits === 0;
+}
+
 /** For short arrays, where a loop is quicker than `fill`. */
 export function wipe(...secrets: Uint8Array[]): void {
   for (const secret of secrets) for (let i = 0; i < secret.length; i++) secret[i] = 0;

@@ -5,12 +5,16 @@ export type ErrorCode =
   | 'ERR_CIPHER_ENCRYPT_TWICE'
   | 'ERR_DESTROYED'
   | 'ERR_ENGINE_UNAVAILABLE'
+  | 'ERR_EXPIRED'
   | 'ERR_FORMAT'
+  | 'ERR_INPUT_CHANGED'
   | 'ERR_INVALID_ARGUMENT'
   | 'ERR_LIMIT'
+  | 'ERR_NOT_ALLOWED'
   | 'ERR_PADDING'
   | 'ERR_TRUNCATED'
-  | 'ERR_UNKNOWN_KEY';
+  | 'ERR_UNKNOWN_KEY'
+  | 'ERR_UNSUPPORTED';
 
 export type CodedError = Error & { code: ErrorCode };
 
@@ -67,6 +71,13 @@ export function encryptedTwice(): CodedError {
 
 export function outOfMemory(): CodedError {
   return codedError('ERR_LIMIT', 'the engine could not get the memory that the call needs');
+}
+
+/** Replaces the error by which workerd refuses `what` outside a handler. Any other stays as it is. */
+export function explainGlobalScope(error: unknown, what: string): unknown {
+  if (!`${error}`.includes('global scope')) return error;
+  const message = `this host forbids ${what} at global scope: make the call in a request's handler`;
+  return codedError('ERR_NOT_ALLOWED', message);
 }
 
 /** For a call that the checks above an engine should have made impossible. */

@@ -1,15 +1,17 @@
 // What each command does.
 
+import { fchmodSync } from 'node:fs';
 import { isatty } from 'node:tty';
-import { openInput, statsOf } from '../formats/files/input.js';
+import { fileError, statsOf } from '../formats/files/descriptor.js';
+import { openInput } from '../formats/files/input.js';
 import { type OutputOptions, openOutput } from '../formats/files/output.js';
 import type { Output } from '../formats/files/temporary.js';
 import { transfer } from '../formats/files/transfer.js';
 import { engine, generateKey } from '../index.js';
-import { type Options, type Request, UsageError } from './arguments.js';
+import { type Options, PROMPT_ADVICE, type Request, UsageError } from './arguments.js';
 import type { ProgressBar } from './progress.js';
-import { keyJob, passphraseJob } from './secrets.js';
-import { standardInput, standardOutput, warn } from './stdio.js';
+import { jobFor, openUnquoted } from './secrets.js';
+import { standardInput, standardOutput } from './stdio.js';
 
 /** The package's version, which the build fills in. */
 declare const VERSION: string;
@@ -48,13 +50,9 @@ export async function info(): Promise<void> {
 }
 
 export async function keygen({ output: path }: Options): Promise<void> {
-  const output = await outputFor(path, { overwrite: false, isPrivate: true, protect: {} });
+  const output = await outputFor(path, { overwrite: false, isPrivate: true, protect: [] });
   try {
-    const stats = statsOf(output.fd);
-    const isExposed = stats.isFile() && (stats.mode & 0o044n) !== 0n;
-    if (isExposed && process.platform !== 'win32') {
-      warn('others can read this key file: give it mode 600, as "keygen -o FILE" does');
-    }
+    if (isStandardOutput(path)) makePrivate(output.fd);
     await output.write(Buffer.from(`${Buffer.from(generateKey()).toString('hex')}\n`));
     await output.commit();
   } finally {
@@ -62,23 +60,38 @@ export async function keygen({ output: path }: Options): Promise<void> {
   }
 }
 
-export async function convertFile({ command, options, input: path }: Request): Promise<void> {
+/** The shell's `>` makes a file that others can read. */
+function makePrivate(fd: number): void {
+  const stats = statsOf(fd);
+  if (process.platform === 'win32' || !stats.isFile() || (stats.mode & 0o077n) === 0n) return;
+  try {
+    fchmodSync(fd, Number(stats.mode & 0o700n));
+  } catch {
+    const reason = 'others can read it, and its mode cannot be changed: use "keygen -o FILE"';
+    throw fileError('EPERM', 'write a key to', 'standard output', reason);
+  }
+}
+
+export async function convertFile(request: Request): Promise<void> {
+  const { command, options, input: path } = request;
   const isEncrypting = command === 'encrypt';
   const isStandardInput = path === undefined || path === '-' || path === '/dev/stdin';
-  const input = isStandardInput ? standardInput() : await openInput(path);
+  const input = isStandardInput
+    ? standardInput()
+    : request.isInputAfterPrompt
+      ? await openUnquoted(path, 'the input named after -p', PROMPT_ADVICE)
+      : await openInput(path);
   let output: Output | undefined;
   let bar: ProgressBar | undefined;
   try {
-    const { program, protect } = await (options.key === undefined
-      ? passphraseJob(isEncrypting, options, input)
-      : keyJob(isEncrypting, options.key, options, input));
+    const { program, protect } = await jobFor(request, input);
     output = await outputFor(options.output, {
       overwrite: options.force ?? false,
       isPrivate: !isEncrypting,
-      protect: { ...protect, input: input.stats },
+      protect: [...protect, ['input', input.stats]],
     });
     if (isEncrypting && !options.armor && isatty(output.fd)) {
-      const remedy = options.key === undefined ? '-o, -a' : '-o';
+      const remedy = request.keys.length === 0 ? '-o, -a' : '-o';
       throw new UsageError(`ciphertext is not written to a terminal: use ${remedy} or a pipe`);
     }
     if (isatty(2) && !isatty(output.fd) && !(isStandardInput && isatty(0))) {
@@ -86,14 +99,7 @@ export async function convertFile({ command, options, input: path }: Request): P
       const { ProgressBar } = await import('./progress.js');
       bar = new ProgressBar(statsOf(output.fd).isFIFO() ? PIPE_BAR_DELAY_MS : 0);
     }
-    const onChange = (warning: string): void => {
-      bar?.finish();
-      warn(warning);
-    };
-    await transfer(program, input, output, {
-      onProgress: bar?.update,
-      onChange: isEncrypting ? onChange : undefined,
-    });
+    await transfer(program, input, output, { onProgress: bar?.update, isEncrypting });
   } finally {
     bar?.finish();
     output?.close();

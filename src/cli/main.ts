@@ -2,15 +2,16 @@
 // The `fleetcipher` command: its signals, messages and exit status.
 
 import { printable } from '../formats/files/descriptor.js';
-import { discardUnfinished } from '../formats/files/temporary.js';
 import { parseCommandLine, type Request, UsageError } from './arguments.js';
 import { convertFile, info, keygen, print, version } from './commands.js';
 import { HELP } from './help.js';
-import { ReaderGone, report } from './stdio.js';
-import { isGarbled } from './utf8-arguments.js';
+import { Interruption } from './prompt.js';
+import { ReaderGone } from './stdio.js';
 
 const FAILED = 1;
 const USAGE = 2;
+/** What a shell reports for a filter that died of SIGPIPE, which Node ignores. */
+const BROKEN_PIPE = 141;
 
 const COMMANDS: Record<Request['command'], (request: Request) => Promise<void>> = {
   keygen: ({ options }) => keygen(options),
@@ -21,19 +22,13 @@ const COMMANDS: Record<Request['command'], (request: Request) => Promise<void>> 
   version,
 };
 
-/** Removes temporary files, and then dies of the signal, so that a calling script stops too. */
-function dieOf(signal: NodeJS.Signals): void {
-  discardUnfinished();
-  process.removeAllListeners(signal);
-  process.kill(process.pid, signal);
+function report(message: string): void {
+  process.stderr.write(`fleetcipher: ${message}\n`);
 }
 
 /** What to try next, where the library's message cannot know of the command's options. */
-function hint({ code, message }: NodeJS.ErrnoException, request: Request): string {
-  const { command, options, input } = request;
-  if (code === 'ENOENT' && [input, options.key, options['passphrase-file']].some(isGarbled)) {
-    return ' (a name that is not valid UTF-8 cannot be opened: rename the file, or use <)';
-  }
+function hint({ code, message }: NodeJS.ErrnoException, { command }: Request): string {
+  if (code === 'ERR_INPUT_CHANGED') return ' (cat FILE | fleetcipher encrypt ...)';
   if (code === 'EEXIST') {
     return command === 'keygen' ? ' (a key file is never replaced)' : ' (-f replaces it)';
   }
@@ -48,18 +43,22 @@ async function main(): Promise<void> {
   let request: Request | undefined;
   try {
     request = parseCommandLine(process.argv.slice(2));
-    if (request.options.output !== undefined) {
-      for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT']) process.on(signal, dieOf);
-    }
     await COMMANDS[request.command](request);
   } catch (thrown) {
-    const error = thrown as NodeJS.ErrnoException & { signal?: NodeJS.Signals };
-    if (error.signal) return dieOf(error.signal);
-    if (thrown instanceof ReaderGone) return;
-    if (error instanceof UsageError)
+    const error = thrown as NodeJS.ErrnoException;
+    if (thrown instanceof Interruption) {
+      // Dying of the signal makes a calling script stop too.
+      process.exitCode = FAILED;
+      process.kill(process.pid, thrown.signal);
+    } else if (thrown instanceof ReaderGone) {
+      process.exitCode = BROKEN_PIPE;
+    } else if (thrown instanceof UsageError) {
       report(`${printable(error.message)}\nTry "fleetcipher --help".`);
-    else report(error.message + (request ? hint(error, request) : ''));
-    process.exitCode = error instanceof UsageError ? USAGE : FAILED;
+      process.exitCode = USAGE;
+    } else {
+      report(error.message + (request ? hint(error, request) : ''));
+      process.exitCode = FAILED;
+    }
   }
 }
 

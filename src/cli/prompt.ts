@@ -5,9 +5,14 @@ import { ReadStream } from 'node:tty';
 
 const ENDING_SIGNALS: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGQUIT'];
 
-/** What Ctrl-C throws: in raw mode, the terminal sends no signal for it. */
-class Interruption extends Error {
-  readonly signal = 'SIGINT';
+/** A signal that came at the prompt, or Ctrl-C, for which a terminal in raw mode sends none. */
+export class Interruption extends Error {
+  readonly signal: NodeJS.Signals;
+
+  constructor(signal: NodeJS.Signals) {
+    super(signal);
+    this.signal = signal;
+  }
 }
 
 /** Asks once, or for a new passphrase twice. */
@@ -18,27 +23,26 @@ export async function askPassphrase(isNew: boolean): Promise<string> {
   // With no output it shows nothing. Echo is off from here, and between the two prompts too.
   const editor = createInterface({ input: keyboard, terminal: true, historySize: 0 });
   const lines = editor[Symbol.asyncIterator]();
-  let isInterrupted = false;
-  editor.on('SIGINT', () => {
-    isInterrupted = true;
+  let interruption: Interruption | undefined;
+  function interrupt(signal: NodeJS.Signals): void {
+    interruption = new Interruption(signal);
     editor.close();
-  });
+  }
+  editor.on('SIGINT', () => interrupt('SIGINT'));
+  // Echo must be back before the process ends.
+  for (const signal of ENDING_SIGNALS) process.on(signal, interrupt);
   // Ctrl-Z would leave the editor paused.
   editor.on('SIGTSTP', () => {});
   // A cursor that cannot be seen stays at the end, so that a stray arrow key scrambles nothing.
   keyboard.on('keypress', () => {
     if (editor.cursor < editor.line.length) editor.write(null, { name: 'end' });
   });
-  // The command's handlers for these signals end the process, and echo must be back by then.
-  const restore = (): void => editor.close();
-  const signals = ENDING_SIGNALS.filter((name) => process.listenerCount(name));
-  for (const signal of signals) process.prependListener(signal, restore);
 
   async function ask(prompt: string): Promise<string> {
     writeSync(screen, prompt);
     try {
       const { done, value } = await lines.next();
-      if (done) throw isInterrupted ? new Interruption() : new Error('no passphrase was entered');
+      if (done) throw interruption ?? new Error('no passphrase was entered');
       return value;
     } finally {
       writeSync(screen, '\r\n');
@@ -54,8 +58,8 @@ export async function askPassphrase(isNew: boolean): Promise<string> {
     }
     return passphrase;
   } finally {
-    for (const signal of signals) process.off(signal, restore);
-    restore();
+    editor.close();
+    for (const signal of ENDING_SIGNALS) process.off(signal, interrupt);
     keyboard.destroy();
     closeSync(screen);
   }
@@ -67,6 +71,8 @@ function openTerminal(): [keyboard: ReadStream, screen: number] {
   try {
     return [new ReadStream(openSync(input, 'r+')), openSync(output, 'r+')];
   } catch {
-    throw new Error('there is no terminal to ask for the passphrase on: use --passphrase-file');
+    throw new Error(
+      'there is no terminal to ask for the passphrase on: use --passphrase-file or --passphrase-env',
+    );
   }
 }

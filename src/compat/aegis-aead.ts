@@ -11,7 +11,7 @@ import {
   aegis256x4,
 } from '../aegis.js';
 import { managedNonce } from '../api/aead/managed-nonce.js';
-import { checkChoice, checkSized } from '../api/check.js';
+import { checkChoice, checkNoSurplus, checkSized } from '../api/check.js';
 import { randomBytes } from '../api/random.js';
 import type { Bytes } from '../api/types.js';
 import type { CodedError } from '../base/errors.js';
@@ -39,6 +39,13 @@ function orNull(decrypt: () => Bytes): Bytes | null {
 
 /** The functions of one prefix. `choose` finds the variant from the arguments that come last. */
 function adapt<Last extends unknown[]>(choose: (...last: Last) => Aegis) {
+  function variant(last: Last): Aegis {
+    checkNoSurplus(
+      last.slice(choose.length),
+      'a degree only for aegis128X and aegis256X, and last',
+    );
+    return choose(...last);
+  }
   // Keys and nonces have the same length.
   const random = (...last: Last): Bytes => randomBytes(choose(...last).nonceLength);
   const zeros = (...last: Last): Bytes => new Uint8Array(choose(...last).nonceLength);
@@ -48,35 +55,35 @@ function adapt<Last extends unknown[]>(choose: (...last: Last) => Aegis) {
     createNonce: random,
 
     encrypt(msg: In, ad: Ad, key: In, nonce?: In | null, tagLen?: TagLen, ...last: Last): Bytes {
-      const cipher = managedNonce(choose(...last), nonce == null ? null : () => nonce);
+      const cipher = managedNonce(variant(last), nonce == null ? null : () => nonce);
       return cipher(key, ad, { tagLength: tagLen }).encrypt(msg);
     },
     decrypt(sealed: In, ad: Ad, key: In, tagLen?: TagLen, ...last: Last): Bytes | null {
-      const cipher = managedNonce(choose(...last));
+      const cipher = managedNonce(variant(last));
       return orNull(() => cipher(key, ad, { tagLength: tagLen }).decrypt(sealed));
     },
 
     encryptDetached(msg: In, ad: Ad, key: In, nonce: In, tagLen?: TagLen, ...last: Last) {
-      return choose(...last)(key, nonce, ad, { tagLength: tagLen }).encryptDetached(msg);
+      return variant(last)(key, nonce, ad, { tagLength: tagLen }).encryptDetached(msg);
     },
     decryptDetached(ct: In, tag: In, ad: Ad, key: In, nonce: In, ...last: Last): Bytes | null {
-      const cipher = choose(...last)(key, nonce, ad, optionsFor(tag));
+      const cipher = variant(last)(key, nonce, ad, optionsFor(tag));
       return orNull(() => cipher.decryptDetached(ct, tag));
     },
 
     encryptInPlace(data: In, ad: Ad, key: In, nonce: In, tagLen?: TagLen, ...last: Last): Bytes {
-      return choose(...last)(key, nonce, ad, { tagLength: tagLen }).encryptDetached(data, data).tag;
+      return variant(last)(key, nonce, ad, { tagLength: tagLen }).encryptDetached(data, data).tag;
     },
     decryptInPlace(data: In, tag: In, ad: Ad, key: In, nonce: In, ...last: Last): boolean {
-      const cipher = choose(...last)(key, nonce, ad, optionsFor(tag));
+      const cipher = variant(last)(key, nonce, ad, optionsFor(tag));
       return orNull(() => cipher.decryptDetached(data, tag, data)) !== null;
     },
 
     mac(data: In, key: In, nonce?: In | null, tagLen?: TagLen, ...last: Last): Bytes {
-      return choose(...last).mac(data, key, nonce ?? zeros(...last), { tagLength: tagLen });
+      return variant(last).mac(data, key, nonce ?? zeros(...last), { tagLength: tagLen });
     },
     macVerify(data: In, tag: In, key: In, nonce?: In | null, ...last: Last): boolean {
-      return choose(...last).verifyMac(data, tag, key, nonce ?? zeros(...last), optionsFor(tag));
+      return variant(last).verifyMac(data, tag, key, nonce ?? zeros(...last), optionsFor(tag));
     },
   };
 }

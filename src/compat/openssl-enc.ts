@@ -5,16 +5,14 @@
  * @module
  */
 
-import { concatBytes } from '../api/noble/arrays.js';
+import { checkNoSurplus } from '../api/check.js';
 import type { Bytes } from '../api/types.js';
-import { overLimit } from '../base/errors.js';
-import { checkPiece, createDecryptor, type SaltedDecryptor } from './openssl-enc/decryptor.js';
-import type { SaltedOptions } from './openssl-enc/settings.js';
+import { type CryptoJSOptions, decrypt } from './openssl-enc/crypto-js.js';
+import { createDecryptor, decryptWhole, type SaltedDecryptor } from './openssl-enc/decryptor.js';
+import type { CryptoJSJson } from './openssl-enc/json.js';
+import { checkSettings, type SaltedOptions } from './openssl-enc/settings.js';
 
-export type { SaltedDecryptor, SaltedOptions };
-
-/** The whole result is in memory twice. */
-const MOST_BYTES = 2 ** 30;
+export type { CryptoJSJson, CryptoJSOptions, SaltedDecryptor, SaltedOptions };
 
 /**
  * Decrypts bytes, or their base64. The defaults are those of OpenSSL 3's `enc -aes-256-cbc`.
@@ -27,18 +25,10 @@ export function decryptSalted(
   password: string | Uint8Array,
   data: string | Uint8Array,
   options?: SaltedOptions | null,
+  ...surplus: []
 ): Bytes {
-  const { length } = checkPiece(data);
-  if (length > MOST_BYTES) throw overLimit('data', '1 GiB (saltedDecryptor takes more)', length);
-  const decryptor = createDecryptor(password, options);
-  const parts: Uint8Array[] = [];
-  try {
-    parts.push(decryptor.update(data));
-    parts.push(decryptor.final());
-    return concatBytes(...parts);
-  } finally {
-    for (const part of parts) part.fill(0);
-  }
+  checkNoSurplus(surplus, 'decryptSalted(password, data, options)');
+  return decryptWhole(password, data, checkSettings(options));
 }
 
 /**
@@ -52,16 +42,26 @@ export function decryptSalted(
 export function saltedDecryptor(
   password: string | Uint8Array,
   options?: SaltedOptions | null,
+  ...surplus: []
 ): SaltedDecryptor {
-  return createDecryptor(password, options);
+  checkNoSurplus(surplus, 'saltedDecryptor(password, options)');
+  return createDecryptor(password, checkSettings(options));
 }
 
 /**
- * Decrypts what `CryptoJS.AES.encrypt(message, password).toString()` gave.
+ * Decrypts what `CryptoJS.AES.encrypt(message, password, { mode, padding }).toString()` gave.
  *
  * @example
- * const message = bytesToUtf8(decryptCryptoJS(password, 'U2FsdGVkX1...'));
+ * // A wrong password can give garbage in place of an error. A fatal decoder refuses that.
+ * const bytes = decryptCryptoJS(password, 'U2FsdGVkX1...');
+ * const message = new TextDecoder('utf-8', { fatal: true }).decode(bytes);
  */
-export function decryptCryptoJS(password: string | Uint8Array, text: string | Uint8Array): Bytes {
-  return decryptSalted(password, text, { digest: 'md5' });
+export function decryptCryptoJS(
+  password: string | Uint8Array,
+  text: string | Uint8Array | CryptoJSJson,
+  options?: CryptoJSOptions | null,
+  ...surplus: []
+): Bytes {
+  checkNoSurplus(surplus, 'decryptCryptoJS(password, text, options)');
+  return decrypt(password, text, options);
 }

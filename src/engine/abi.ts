@@ -26,6 +26,16 @@ export const TAG_FIRST_AT = 48;
 export const STATE_LENGTH_AT = 56;
 export const STATUS_AT = 60;
 
+// The byte offsets in the request of a job, which begins with a header.
+export const JOB_NONCE_AT = 64;
+export const JOB_THREADS_AT = 128;
+export const JOB_WIPES_INPUT_AT = 132;
+export const JOB_CHUNK_LENGTH_AT = 136;
+export const JOB_COUNTER_END_AT = 140;
+export const JOB_IS_CANCELLED_AT = 144;
+export const JOB_FIRST_FORGED_AT = 148;
+export const JOB_STATE_AT = 152;
+
 // The byte offsets in the request of a password KDF.
 export const REQUEST_ALGORITHM_AT = 0;
 export const REQUEST_LEVEL_AT = 4;
@@ -77,6 +87,7 @@ export const AES = 4;
 export const AEGIS = 5;
 export const HASH = 6;
 export const MANY = 7;
+export const TEXT = 8;
 
 // The table of `SEALED_MESSAGES`, whose option is the number of its entries.
 /** Six 32-bit numbers: see `Entry` in the core. */
@@ -92,13 +103,13 @@ export const COUNT_LAST_WORD = 1;
 /** The first 32 bits, little-endian, as in GCM-SIV. */
 export const COUNT_FIRST_WORD = 2;
 
-// The option of `DIGEST` and `HMAC`: the hash function.
-export const SHA1 = 0;
-export const SHA224 = 1;
-export const SHA256 = 2;
-export const SHA384 = 3;
-export const SHA512 = 4;
-export const BLAKE2B512 = 5;
+// The option of `DIGITS`.
+/** Written in lower case, and read in either. */
+export const HEX = 0;
+export const BASE64 = 1;
+export const BASE64URL = 2;
+/** For reading the digits of both. */
+export const EITHER_BASE64 = 3;
 
 // The password KDFs, which take a request and not a frame.
 export const PBKDF2 = 0;
@@ -106,6 +117,7 @@ export const SCRYPT = 1;
 export const ARGON2D = 2;
 export const ARGON2I = 3;
 export const ARGON2ID = 4;
+export const BCRYPT = 5;
 
 /** An algorithm's numbers, and what a call may ask of it. */
 export interface Definition {
@@ -145,3 +157,21 @@ export const AEGIS_256_MAC: Definition = { family: 5, id: 3, steps: 715, maxTag:
 export const DIGEST: Definition = { family: 6, id: 0, steps: 587, maxTag: 64 };
 export const HMAC: Definition = { family: 6, id: 1, steps: 715, maxTag: 64 };
 export const BLAKE2B: Definition = { family: 6, id: 2, steps: 587, maxTag: 64 };
+export const HKDF_SHA256: Definition = { family: 6, id: 3, steps: 771, maxTag: 0 };
+export const DIGITS: Definition = { family: 8, id: 0, steps: 563, maxTag: 0 };
+
+/** A hash function. Its `id` is the option of `DIGEST` and `HMAC`. */
+export interface HashDefinition {
+  readonly id: number;
+  readonly outputLen: number;
+  readonly blockLen: number;
+  /** Whether the core has PBKDF2 over it. */
+  readonly hasPbkdf2?: boolean;
+}
+
+export const SHA1: HashDefinition = { id: 0, outputLen: 20, blockLen: 64, hasPbkdf2: true };
+export const SHA224: HashDefinition = { id: 1, outputLen: 28, blockLen: 64, hasPbkdf2: true };
+export const SHA256: HashDefinition = { id: 2, outputLen: 32, blockLen: 64, hasPbkdf2: true };
+export const SHA384: HashDefinition = { id: 3, outputLen: 48, blockLen: 128, hasPbkdf2: true };
+export const SHA512: HashDefinition = { id: 4, outputLen: 64, blockLen: 128, hasPbkdf2: true };
+export const BLAKE2B512: HashDefinition = { id: 5, outputLen: 64, blockLen: 128, hasPbkdf2: false };

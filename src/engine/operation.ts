@@ -1,7 +1,18 @@
 import { EMPTY, viewOf } from '../base/bytes.js';
-import { AUTHENTICATE, DECRYPT, VERIFY, XOR } from './abi.js';
+import type { PortableCipher } from '../portable/driver.js';
+import { AUTHENTICATE, DECRYPT, type Definition, VERIFY, XOR } from './abi.js';
 import type { Family } from './backends/backend.js';
-import type { Kernel } from './kernels/kernel.js';
+
+/** An algorithm that each engine implements. */
+export interface Kernel {
+  readonly family: Family;
+  /** Its row in the table of algorithms. */
+  readonly definition: Definition;
+  readonly portable: PortableCipher;
+  /** Whether an attached tag comes before the ciphertext. */
+  readonly tagFirst?: boolean;
+  readonly plan?: undefined;
+}
 
 /**
  * Yields operations and is told whether each one's tag held. Returns whether its own did. The same

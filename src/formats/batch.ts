@@ -1,10 +1,10 @@
-// Sealing or opening one batch, at once or through the scheduler, and saying why it did not open.
+// Sealing or opening one batch, at once or without blocking, and saying why it did not open.
 
 import { EMPTY } from '../base/bytes.js';
 import type { CodedError } from '../base/errors.js';
 import type { Signal } from '../base/signal.js';
 import { performChunksApart, performChunksAsync } from '../engine/async/chunks.js';
-import { type ChunkBatch, performChunks } from '../engine/sync/chunks.js';
+import { type ChunkBatch, performChunks } from '../engine/chunks.js';
 import {
   type Batch,
   badChunk,

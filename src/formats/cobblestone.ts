@@ -5,10 +5,9 @@
 //     info = "c2sp.org/chunked-encryption@v1+" || aead || 0x00 || salt || context
 
 import { gcmScheme } from '../api/aes/aead.js';
-import { checkInteger, checkSized } from '../api/check.js';
-import { concatBytes } from '../api/noble/arrays.js';
+import { checkInteger, checkNotZeros, checkSized } from '../api/check.js';
 import { randomBytes } from '../api/random.js';
-import { equal } from '../base/bytes.js';
+import { EMPTY, equal, joinBytes } from '../base/bytes.js';
 import { type CodedError, codedError } from '../base/errors.js';
 import { sha512 } from '../hash.js';
 import { hkdfExpand } from '../kdf.js';
@@ -16,8 +15,10 @@ import { looksLikeAge, POWERSHELL_ADVICE, saltedFault } from './age/marks.js';
 import { chunks } from './chunker.js';
 import type { Program } from './machine.js';
 import { type Payload, TAG_BYTES } from './payload.js';
+import { ringKeysOf } from './ring-keys.js';
 import { ascii, asciiText, bytesOf } from './text.js';
 
+const KEY_LENGTHS = [16, 32];
 const SALT_BYTES = 24;
 const NONCE_BYTES = 12;
 const COMMITMENT_BYTES = 32;
@@ -25,48 +26,83 @@ export const HEADER_BYTES: number = SALT_BYTES + COMMITMENT_BYTES;
 const CHUNK_BYTES = 16384;
 const MAX_CHUNKS = 2 ** 38;
 
-/** The secrets of one message: the input key until its salt is known, and then the derived key. */
-export class MessageKeys {
-  #secret: Uint8Array;
-  readonly #context: Uint8Array;
+/** A key that a message may be under. Only a ring's keys have ids. */
+interface InputKey {
+  readonly id?: number;
+  readonly bytes: Uint8Array;
+}
 
-  constructor(key: unknown, context: unknown) {
-    const checked = checkSized(key, 'key', [16, 32]);
+/** The key to write under: a ring's current one. */
+function keyForWriting(key: unknown): InputKey {
+  const ring = ringKeysOf(key);
+  ring?.checkCurrent();
+  const bytes = ring?.byId.get(ring.current) ?? checkSized(key, 'key', KEY_LENGTHS);
+  return { bytes: checkNotZeros(bytes, 'key') };
+}
+
+/** The keys to try, a ring's current one first. */
+function keysForReading(key: unknown): InputKey[] {
+  const ring = ringKeysOf(key);
+  if (!ring) return [{ bytes: checkSized(key, 'key', KEY_LENGTHS) }];
+  const keys = Array.from(ring.byId, ([id, bytes]) => ({ id, bytes }));
+  return keys.sort((a, b) => Number(b.id === ring.current) - Number(a.id === ring.current));
+}
+
+/** The secrets of one message: input keys until its salt is known, and then what was derived. */
+export class MessageKeys {
+  readonly #context: Uint8Array;
+  readonly #inputKeys: InputKey[];
+  /** The key, the base nonce and the commitment. */
+  #derived = EMPTY;
+
+  /** Copies `key`, which is bytes or a keyring. */
+  constructor(key: unknown, context: unknown, purpose: 'write' | 'read') {
+    // The context comes first, since its getters could wipe the key.
     this.#context = bytesOf(context ?? '', 'context');
-    this.#secret = new Uint8Array(checked);
+    const keys = purpose === 'write' ? [keyForWriting(key)] : keysForReading(key);
+    this.#inputKeys = keys.map(({ id, bytes }) => ({ id, bytes: new Uint8Array(bytes) }));
   }
 
   /** Begins a new message. */
   create(): { header: Uint8Array; payload: Payload } {
     const salt = randomBytes(SALT_BYTES);
-    const { commitment, payload } = this.#derive(salt);
-    return { header: concatBytes(salt, commitment), payload };
+    const { commitment, payload } = this.#derive(this.#inputKeys[0].bytes, salt);
+    this.#wipeInputKeys();
+    return { header: joinBytes([salt, commitment]), payload };
   }
 
-  /** Checks the header of an existing message, or as much of one as there was. */
-  open(header: Uint8Array): Payload {
-    if (header.length === HEADER_BYTES) {
-      const { commitment, payload } = this.#derive(header.subarray(0, SALT_BYTES));
-      if (equal(commitment, header.subarray(SALT_BYTES))) return payload;
+  /** Finds the key that a header commits to. It takes as much of a header as there was. */
+  open(header: Uint8Array): { keyId: number | undefined; payload: Payload } {
+    for (const { id, bytes } of header.length === HEADER_BYTES ? this.#inputKeys : []) {
+      const { commitment, payload } = this.#derive(bytes, header.subarray(0, SALT_BYTES));
+      if (!equal(commitment, header.subarray(SALT_BYTES))) continue;
+      this.#wipeInputKeys();
+      return { keyId: id, payload };
     }
-    throw headerFault(header);
+    throw headerFault(header, this.#inputKeys.length);
   }
 
   wipe(): void {
-    this.#secret.fill(0);
+    this.#wipeInputKeys();
+    this.#derived.fill(0);
   }
 
-  #derive(salt: Uint8Array): { commitment: Uint8Array; payload: Payload } {
-    const keyBytes = this.#secret.length;
+  /** They also leave the list, so that nothing is ever derived from their zeros. */
+  #wipeInputKeys(): void {
+    for (const { bytes } of this.#inputKeys.splice(0)) bytes.fill(0);
+  }
+
+  #derive(inputKey: Uint8Array, salt: Uint8Array): { commitment: Uint8Array; payload: Payload } {
+    const keyBytes = inputKey.length;
     const label = ascii(`c2sp.org/chunked-encryption@v1+AEAD_AES_${8 * keyBytes}_GCM\0`);
-    const info = concatBytes(label, salt, this.#context);
+    const info = joinBytes([label, salt, this.#context]);
     // `hkdfExpand` wants a key as long as a digest. HMAC pads keys with zeros, so this is the same.
     const prk = new Uint8Array(sha512.outputLen);
-    prk.set(this.#secret);
+    prk.set(inputKey);
     const derived = hkdfExpand(sha512, prk, info, keyBytes + NONCE_BYTES + COMMITMENT_BYTES);
     prk.fill(0);
-    this.wipe();
-    this.#secret = derived;
+    this.#derived.fill(0);
+    this.#derived = derived;
     const cipher = {
       scheme: gcmScheme(),
       key: derived.subarray(0, keyBytes),
@@ -82,7 +118,7 @@ export class MessageKeys {
 }
 
 /** The format has no magic number, so only a header that failed is searched for those of others. */
-function headerFault(header: Uint8Array): CodedError {
+function headerFault(header: Uint8Array, keyCount: number): CodedError {
   const text = asciiText(header);
   // Without its zero bytes, ASCII that was saved as UTF-16 reads as itself.
   if (looksLikeAge(text.replace(/^\xff\xfe|\0/g, ''))) {
@@ -98,10 +134,11 @@ function headerFault(header: Uint8Array): CodedError {
   const isUtf16 = text.startsWith('\xff\xfe') && text.split('\0').length > 5;
   // Random bytes that were read as UTF-8 are full of U+FFFD.
   const isUtf8 = text.split('\xef\xbf\xbd').length > 2;
+  const note = keyCount > 1 ? ` (${keyCount} keys were tried)` : '';
   const message =
     isUtf16 || isUtf8
       ? `the header is damaged: it was saved as text, as PowerShell's ">" does. ${POWERSHELL_ADVICE}`
-      : 'the key or context does not match, or the header is damaged';
+      : `the key or context does not match, or the header is damaged${note}`;
   return codedError('ERR_AUTHENTICATION', message);
 }
 
@@ -112,7 +149,7 @@ export function cobblestoneSize(plaintextLength: unknown): number {
 }
 
 export function cobblestoneWriter(key: unknown, context: unknown): Program {
-  const keys = new MessageKeys(key, context);
+  const keys = new MessageKeys(key, context, 'write');
   return {
     *steps(input) {
       const { header, payload } = keys.create();
@@ -124,10 +161,10 @@ export function cobblestoneWriter(key: unknown, context: unknown): Program {
 }
 
 export function cobblestoneReader(key: unknown, context: unknown): Program {
-  const keys = new MessageKeys(key, context);
+  const keys = new MessageKeys(key, context, 'read');
   return {
     *steps(input) {
-      const payload = keys.open(yield* input.take(HEADER_BYTES));
+      const { payload } = keys.open(yield* input.take(HEADER_BYTES));
       yield* chunks(input, payload, false);
     },
     wipe: () => keys.wipe(),

@@ -5,7 +5,7 @@
 // - age's has a flag in its nonce. It may be full, and is empty only if it is the only one.
 
 import { type CodedError, codedError } from '../base/errors.js';
-import { type ChunkCipher, TAG_BYTES } from '../engine/sync/chunks.js';
+import { type ChunkCipher, TAG_BYTES } from '../engine/chunks.js';
 
 export { TAG_BYTES };
 

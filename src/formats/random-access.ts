@@ -1,6 +1,6 @@
 // Authenticated reads of any range of a Cobblestone file.
 
-import { checkBytes, checkInteger } from '../api/check.js';
+import { checkBytes, checkInteger, checkNoSurplus } from '../api/check.js';
 import type { Bytes } from '../api/types.js';
 import { EMPTY } from '../base/bytes.js';
 import { codedError, destroyed, wrongType, wrongValue } from '../base/errors.js';
@@ -11,6 +11,8 @@ import { checkBatch, outputLength, type Payload, TAG_BYTES } from './payload.js'
 
 /** The most chunks that one request to the source covers: 4 MiB. */
 const REQUEST_CHUNKS = 256;
+/** What `stream` reads at a time: a whole number of chunks. */
+const PIECE_BYTES = 2 ** 18;
 
 /** Ciphertext that can be read at any offset. */
 export interface RangeSource {
@@ -23,8 +25,12 @@ export interface RangeSource {
 export interface EncryptedFile {
   /** The length of the plaintext, which has been authenticated. */
   readonly size: number;
+  /** The id of the ring's key that the file is under. A bare key has none. */
+  readonly keyId: number | undefined;
   /** Gives `length` authenticated bytes from `offset`, or fewer if the plaintext ends first. */
   read(offset: number, length: number): Promise<Bytes>;
+  /** The authenticated bytes from `start` up to but not including `end`, read as they are asked for. */
+  stream(start?: number | null, end?: number | null): ReadableStream<Bytes>;
   /** Wipes the key. Later reads reject with `ERR_DESTROYED`. */
   destroy(): void;
 }
@@ -63,14 +69,23 @@ async function readRange(source: RangeSource, offset: number, length: number): P
 
 export async function openRanges(keys: MessageKeys, source: RangeSource): Promise<EncryptedFile> {
   try {
-    const payload = keys.open(await readRange(source, 0, Math.min(HEADER_BYTES, source.size)));
+    const header = await readRange(source, 0, Math.min(HEADER_BYTES, source.size));
+    const { keyId, payload } = keys.open(header);
     const file = new RangeReader(payload, source);
     const size = await file.authenticateSize();
     return {
       size,
-      async read(offset, length) {
+      keyId,
+      async read(offset, length, ...surplus: []) {
+        checkNoSurplus(surplus, 'read(offset, length)');
         const start = Math.min(checkInteger(offset, 'offset'), size);
         return file.read(start, Math.min(checkInteger(length, 'length'), size - start));
+      },
+      stream(start, end, ...surplus: []) {
+        checkNoSurplus(surplus, 'stream(start, end)');
+        const from = checkInteger(start ?? 0, 'start');
+        const to = end == null ? size : checkInteger(end, 'end', from);
+        return file.stream(Math.min(from, size), Math.min(to, size));
       },
       destroy() {
         file.isDestroyed = true;
@@ -126,6 +141,24 @@ class RangeReader {
       plaintext.fill(0);
     }
     return result;
+  }
+
+  /** The range lies within the plaintext. */
+  stream(start: number, end: number): ReadableStream<Bytes> {
+    this.#checkKey();
+    if (!globalThis.ReadableStream) {
+      const message = 'this host has no ReadableStream: add a polyfill for it, or use read';
+      throw codedError('ERR_ENGINE_UNAVAILABLE', message);
+    }
+    let at = start;
+    const pull = async (controller: ReadableStreamDefaultController<Bytes>): Promise<void> => {
+      // Pieces end where chunks do, so no chunk is opened twice.
+      const length = Math.min(PIECE_BYTES - (at % PIECE_BYTES), end - at);
+      if (length > 0) controller.enqueue(await this.read(at, length));
+      at += length;
+      if (at === end) controller.close();
+    };
+    return new ReadableStream({ pull }, { highWaterMark: 0 });
   }
 
   async #open(first: number, count: number): Promise<Uint8Array> {

@@ -1,7 +1,7 @@
 // The text in headers, contexts and passphrases.
 
 import { checkBytes } from '../api/check.js';
-import { utf8ToBytes } from '../api/noble/encoding.js';
+import { utf8ToBytes } from '../api/utf8.js';
 import { isBytes } from '../base/bytes.js';
 import { wrongType, wrongValue } from '../base/errors.js';
 

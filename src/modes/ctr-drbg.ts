@@ -2,7 +2,7 @@
 
 import { addTo, copyOf, xorBytes } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
-import { perform } from '../engine/sync/perform.js';
+import { perform } from '../engine/perform.js';
 import { counting, freshKey } from './parts.js';
 
 /** XORs `bytes` with the encryptions of the values that follow V, after skipping `skipped` of them. */

@@ -4,7 +4,7 @@
 import { addTo, xorBytes } from '../base/block.js';
 import { wipe } from '../base/bytes.js';
 import { CBC_ENCRYPT } from '../engine/kernels/aes.js';
-import { perform } from '../engine/sync/perform.js';
+import { perform } from '../engine/perform.js';
 import { type Digits, power, readNumber, toDigits, toNumber, writeNumber } from './numerals.js';
 import { encrypting, freshKey, type Keyed, summing } from './parts.js';
 

@@ -2,8 +2,7 @@
 
 import { copyOf } from '../base/block.js';
 import { ENCRYPT } from '../engine/abi.js';
-import type { Kernel } from '../engine/kernels/kernel.js';
-import type { Mode } from '../engine/operation.js';
+import type { Kernel, Mode } from '../engine/operation.js';
 import { applying } from './parts.js';
 
 /** The bytes after the whole blocks of `data`, padded to a block. */
@@ -12,11 +11,11 @@ export function paddedTail(data: Uint8Array): Uint8Array {
   return copyOf(data, data.length - used, 16).fill(16 - used, used);
 }
 
-/** How many bytes of a last block are padding, or 0 if it is not padded. Takes no branch on them. */
-export function paddingLength(block: Uint8Array): number {
-  const length = block[15];
+/** How many of the bytes before `end` are padding, or 0 if there is none. No branch is on them. */
+export function paddingLength(bytes: Uint8Array, end = 16): number {
+  const length = bytes[end - 1];
   let wrong = (16 - length) >> 31;
-  for (let i = 0; i < 16; i++) wrong |= ((i - length) >> 31) & (block[15 - i] ^ length);
+  for (let i = 0; i < 16; i++) wrong |= ((i - length) >> 31) & (bytes[end - 1 - i] ^ length);
   return length & ~((wrong | -wrong) >> 31);
 }
 

@@ -4,9 +4,9 @@
 import { EMPTY } from '../base/bytes.js';
 import { AUTHENTICATE, ENCRYPT, FINISH, KEY, START, XOR } from '../engine/abi.js';
 import { CTR, ECB_ENCRYPT } from '../engine/kernels/aes.js';
-import type { Kernel } from '../engine/kernels/kernel.js';
+import type { Kernel } from '../engine/operation.js';
 import { type Operation, operation } from '../engine/operation.js';
-import { expandKey } from '../engine/sync/perform.js';
+import { expandKey } from '../engine/perform.js';
 
 /** A key, which is already expanded unless `steps` has `KEY`. */
 export type Keyed = Pick<Operation, 'key' | 'steps'>;

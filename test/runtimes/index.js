@@ -4,6 +4,8 @@ import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { tools } from '../../scripts/build/paths.js';
+import { OFFLINE } from '../../scripts/support/run.js';
+import { launchWebKit } from './webkit.js';
 
 const installed = (path) => fileURLToPath(new URL(`node_modules/${path}`, import.meta.url));
 
@@ -15,8 +17,7 @@ export const programs = {
   quickjs: join(tools, 'quickjs', 'bin', 'qjs'),
 };
 
-/** An environment in which Bun and Deno ask no server for updates, and report nothing to one. */
-export const offlineEnv = { ...process.env, DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1' };
+export const offlineEnv = { ...process.env, ...OFFLINE };
 
 function onPath(...names) {
   const folders = process.env.PATH.split(delimiter);
@@ -26,7 +27,9 @@ function onPath(...names) {
   return found;
 }
 
-const BROWSERS = {
+export const BROWSERS = ['chromium', 'firefox', 'webkit'];
+
+const PUPPETEER_OPTIONS = {
   chromium: () => ({
     executablePath: onPath('chromium', 'chromium-browser'),
     args: [
@@ -57,11 +60,13 @@ const BROWSERS = {
 };
 
 /**
- * Starts a headless browser with a new profile. It resolves no names: serve pages on 127.0.0.1.
+ * Starts a browser with a new profile, for pages served on 127.0.0.1. WebKit has one page, which has
+ * only `goto` and `evaluate`.
  *
- * @param {'chromium' | 'firefox'} name @returns {Promise<import('puppeteer-core').Browser>}
+ * @param {string} name one of `BROWSERS` @returns {Promise<import('puppeteer-core').Browser>}
  */
 export async function launchBrowser(name) {
+  if (name === 'webkit') return launchWebKit(onPath('Xvfb'), onPath('WebKitWebDriver'));
   const { launch } = await import('puppeteer-core');
-  return launch({ headless: true, timeout: 120_000, ...BROWSERS[name]() });
+  return launch({ headless: true, timeout: 120_000, ...PUPPETEER_OPTIONS[name]() });
 }

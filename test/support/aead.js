@@ -121,10 +121,9 @@ export function testAeadShape(
       assert.throws(() => decrypt(nonce, short.sealed, { aad }), { code: 'ERR_DESTROYED' });
     });
 
-    test('the factory copies the nonce, reads the key at the call, and works with new', () => {
-      const [lateKey, earlyNonce] = [new Uint8Array(keyLength), nonce.slice()];
-      const { encrypt, decrypt } = new cipher(lateKey, earlyNonce, aad ?? null, null);
-      lateKey.set(key);
+    test('the factory copies the nonce, and works with new', () => {
+      const earlyNonce = nonce.slice();
+      const { encrypt, decrypt } = new cipher(key, earlyNonce, aad ?? null, null);
       earlyNonce.fill(0);
       assertBytes(encrypt(short.data, null), short.sealed);
       assertBytes(decrypt(short.sealed), short.data);

@@ -70,9 +70,11 @@ export function scratch(t, files = {}) {
     read: (name) => readFileSync(path(name)),
     list: () => readdirSync(folder).sort(),
     exec,
+    spawn: start,
     /** The command, given its arguments separated by spaces. */
     start: (line) => start(process.execPath, [CLI, ...line.split(' ')]),
-    run: (line, input) => exec(process.execPath, [CLI, ...line.split(' ').filter(Boolean)], input),
+    run: (line, input, env) =>
+      exec(process.execPath, [CLI, ...line.split(' ').filter(Boolean)], input, env),
     shell: (line, input) => exec('sh', ['-c', inShell(line)], input, shellEnv),
 
     /** Runs a shell line on a real terminal, and types each answer when a new prompt shows. */

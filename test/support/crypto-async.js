@@ -70,7 +70,8 @@ export function randomCall() {
     else if (random.below(2)) after = [buffer(0), buffer(0)];
     if (leading[1] === 0) source = copy(theirs.cipher(name, 1, ...before, source, ...after));
   }
-  if (random.below(2)) return [method, [...leading, ...before, source, ...after]];
+  const hasShortTag = after[1]?.length % 16 > 0;
+  if (random.below(2) && !hasShortTag) return [method, [...leading, ...before, source, ...after]];
   const target = region(random.bytes(method === 'cipher' ? source.length : 64)).slice(0, 2);
   const inputs = [...before, source].flatMap(region);
   return [method, [...leading, ...inputs, ...target, ...after.flatMap(region)]];

@@ -5,8 +5,8 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
-import { root, tarball, target } from '../../scripts/build/paths.js';
+import { dirname, join, resolve } from 'node:path';
+import { reactNativeTarball, root, tarball, target } from '../../scripts/build/paths.js';
 import { offlineEnv } from '../runtimes/index.js';
 
 const { FLEETCIPHER_ENGINE, FLEETCIPHER_ISA, NODE_TEST_CONTEXT, ...inherited } = offlineEnv;
@@ -30,10 +30,15 @@ export function run(program, args, { env, ...options } = {}) {
   return { stdout, stderr };
 }
 
+const folders = [];
+process.on('exit', () => {
+  for (const folder of folders) rmSync(folder, { recursive: true, force: true });
+});
+
 /** A new folder, which is removed when the process ends. */
 export function temporaryFolder() {
   const folder = mkdtempSync(join(tmpdir(), 'fleetcipher-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  folders.push(folder);
   return folder;
 }
 
@@ -44,25 +49,37 @@ export function sourceFiles(...paths) {
   return files.filter((file) => file && existsSync(join(root, file)));
 }
 
-/**
- * The path of the tarball that `FLEETCIPHER_TARBALL` names, or else of a release build of the
- * checkout. Test files that run at once share one build.
- */
-export function releaseTarball() {
-  if (process.env.FLEETCIPHER_TARBALL) return resolve(process.env.FLEETCIPHER_TARBALL);
+/** Has a release script make `file`, unless it is current. Test files that run at once share it. */
+function builtOnce(script, file) {
   const hash = createHash('sha256');
-  for (const file of sourceFiles('src', 'crates', 'scripts', 'package.json', 'Cargo.*')) {
+  for (const file of sourceFiles(
+    'src',
+    'crates',
+    'packages',
+    'scripts',
+    'package.json',
+    'Cargo.*',
+  )) {
     hash.update(file).update(readFileSync(join(root, file)));
   }
   // A release build empties this folder, so the stamp cannot outlive its tarball.
-  const stamp = join(target, 'package', hash.digest('hex'));
-  const script = '[ -e "$1" ] || { "$0" scripts/release.js && touch "$1"; }';
+  const stamp = join(dirname(file), hash.digest('hex'));
+  const command = '[ -e "$1" ] || { "$0" "$2" && touch "$1"; }';
   mkdirSync(target, { recursive: true });
-  run('flock', [join(target, 'release.lock'), 'sh', '-c', script, process.execPath, stamp], {
+  run('flock', [`${dirname(file)}.lock`, 'sh', '-c', command, process.execPath, stamp, script], {
     cwd: root,
   });
-  return tarball;
+  return file;
 }
+
+/** The path of the tarball that `FLEETCIPHER_TARBALL` names, or else of a release of the checkout. */
+export function releaseTarball() {
+  const named = process.env.FLEETCIPHER_TARBALL;
+  return named ? resolve(named) : builtOnce('scripts/release.js', tarball);
+}
+
+/** The same for fleetcipher-react-native. */
+export const mobileTarball = () => builtOnce('scripts/release/react-native.js', reactNativeTarball);
 
 /** A new project that has installed `specifier`. */
 export function projectWith(specifier, options) {

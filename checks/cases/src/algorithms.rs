@@ -73,6 +73,9 @@ const AEGIS_256: Algorithm =
 const HASH: Algorithm = Algorithm { family: 6, key_lengths: &[0], ..MAC };
 const HMAC: Algorithm = Algorithm { id: 1, key_lengths: &[0, 32, 64], ..HASH };
 
+const TEXT: Algorithm =
+    Algorithm { family: 8, key_lengths: &[0], unit: 64, is_sliceable: false, ..KEYSTREAM };
+
 #[rustfmt::skip]
 pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm { name: "chacha", family: 1, id: 0, nonce_lengths: &[8, 12, 24], ..ARX },
@@ -80,7 +83,7 @@ pub const ALGORITHMS: &[Algorithm] = &[
         name: "chacha20poly1305", family: 1, id: 1, nonce_lengths: &[12, 24], options: &[20],
         open: BEGIN | ABSORB | AUTHENTICATE | VERIFY | XOR, ..AEAD
     },
-    // Background jobs open in one pass, since their output is private until the tag has held.
+    // The pool's jobs open in one pass, since their output is private until the tag has held.
     Algorithm { name: "chacha20poly1305-job", family: 1, id: 1, nonce_lengths: &[12], options: &[20], ..AEAD },
     Algorithm { name: "salsa", family: 2, id: 0, nonce_lengths: &[8, 24], ..ARX },
     Algorithm {
@@ -121,6 +124,9 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm { name: "aegis256x4", options: &[4], ..AEGIS_256 },
     Algorithm { name: "aegis256-mac", id: 3, seal: MAC.seal, open: MAC.open, ..AEGIS_256 },
 
+    Algorithm { name: "text-encode", options: &[0, 1, 2], seal: BEGIN | ENCRYPT, ..TEXT },
+    Algorithm { name: "text-decode", options: &[0, 1, 2, 3], seal: BEGIN | DECRYPT, ..TEXT },
+
     Algorithm { name: "sha1", options: &[0], tag_lengths: &[20], ..HASH },
     Algorithm { name: "sha256", options: &[2], tag_lengths: &[32], ..HASH },
     Algorithm { name: "sha512", options: &[4], tag_lengths: &[64], ..HASH },
@@ -130,5 +136,9 @@ pub const ALGORITHMS: &[Algorithm] = &[
     Algorithm {
         name: "blake2b", id: 2, key_lengths: &[0, 1, 32, 64], nonce_lengths: &[0, 32],
         options: &[32, 33, 64], tag_lengths: &[32], ..HASH
+    },
+    Algorithm {
+        name: "hkdf-sha256", family: 6, id: 3, key_lengths: &[32, 64], nonce_lengths: &[0, 23, 64],
+        ..KEYSTREAM
     },
 ];

@@ -44,6 +44,9 @@ impl Route {
         is_parted: false,
     };
 
+    /// Each step in a call of its own, over all the data, as the pool is given them.
+    pub const BY_STEPS: Self = Self { slice: Some(MAX_DATA_BYTES), ..Self::WHOLE };
+
     pub fn draw(choices: &mut Choices) -> Self {
         Self {
             place: choices.pick(&[Place::Window, Place::Same, Place::Apart]),
@@ -163,7 +166,7 @@ impl<'a> Caller<'a> {
         self.call(&counting(length), JOIN | KEEP, part, 0, 0)
     }
 
-    /// One crossing, over `length` bytes of the data from `at`. The error is the frame's status.
+    /// One call of the core, over `length` bytes of the data from `at`. The error is the frame's status.
     fn call(
         &mut self,
         message: &Message,

@@ -31,6 +31,9 @@ pub const KDFS: &[Kdf] = &[
     Kdf { name: "scrypt", algorithm: SCRYPT, independent_start: Some(([8, 2, 1, 0], 34)) },
 ];
 
+/// It reads at secret addresses from its first step, so it is only fuzzed.
+pub const BCRYPT_KDF: Kdf = Kdf { name: "bcrypt", algorithm: BCRYPT, independent_start: None };
+
 /// A request, and how it is paced.
 #[derive(Clone, Copy)]
 pub struct KdfCase<'a> {
@@ -46,9 +49,10 @@ impl<'a> KdfCase<'a> {
             // Bochs 2.7 gets SHA-1, which is number 0, wrong.
             PBKDF2 => [between(1, 4), between(1, 4), 0, 0],
             SCRYPT => [between(1, 4), between(1, 3), between(1, 3), 0],
+            BCRYPT => [between(0, 1), 0, 0, 0],
             _ => [between(1, 2), between(24, 64), between(1, 3), 0x10 + 3 * between(0, 1)],
         };
-        let request = Request {
+        let mut request = Request {
             algorithm: kdf.algorithm,
             level: 0,
             threads: between(1, 3),
@@ -56,6 +60,9 @@ impl<'a> KdfCase<'a> {
             costs,
             input_lengths: [0, 8, 0, 0].map(|least| between(least, MOST_INPUT_BYTES)),
         };
+        if kdf.algorithm == BCRYPT {
+            (request.key_length, request.input_lengths) = (between(4, 24), [72, 16, 0, 0]);
+        }
         let microseconds = between(1, 30);
         let inputs = filler.take(choices, request.input_lengths.iter().sum::<u32>() as usize);
         Self { request, inputs, microseconds }

@@ -14,7 +14,7 @@ mod target;
 pub use algorithms::{ALGORITHMS, Algorithm};
 pub use caller::{Caller, Engine, Route};
 pub use choices::Choices;
-pub use kdf::{KDFS, Kdf, KdfCase};
+pub use kdf::{BCRYPT_KDF, KDFS, Kdf, KdfCase};
 pub use many::Batch;
 pub use message::{Filler, MAX_DATA_BYTES, Message};
 pub use target::Target;

@@ -4,7 +4,7 @@
 #![no_main]
 
 use bytemuck::Zeroable;
-use fleetcipher_cases::{Choices, Filler, KDFS, KdfCase, Target};
+use fleetcipher_cases::{BCRYPT_KDF, Choices, Filler, KDFS, KdfCase, Target};
 use fleetcipher_core::kdf::{Budget, Derivation, Line, Plan};
 use std::sync::LazyLock;
 
@@ -15,7 +15,8 @@ const EDGES: [u32; 8] = [0, 1, 31, 32, 1 << 24, 1 << 29, 1 << 31, u32::MAX];
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let mut choices = Choices::dictated(input);
-    let case = KdfCase::draw(&choices.pick(KDFS), &FILLER, &mut choices);
+    let kdf = choices.pick(&[KDFS, &[BCRYPT_KDF]].concat());
+    let case = KdfCase::draw(&kdf, &FILLER, &mut choices);
     let expected = case.plain().digest(Target::PORTABLE);
     for target in Target::ALL.into_iter().filter(Target::is_detected) {
         let mut paced = case;

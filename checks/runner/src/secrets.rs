@@ -48,7 +48,8 @@ pub fn run(plan: &Plan, target: Target) {
     let batch = Batch::draw(&plan.filler, &mut Choices::seeded(0));
     let leaks = count_batch_leaks(&branch_on_request, target, [batch].into_iter());
     println!("{leaks} branch on a byte of a batch");
-    // A little further on, these must be caught. So the runs above came close to that point.
+    // Two microseconds later each reads at a secret address, which must be caught. That shows that
+    // the runs above covered nearly all of its work before that read.
     for kdf in KDFS {
         let Some((costs, microseconds)) = kdf.independent_start else { continue };
         let mut case = plan.derivations(kdf).next().expect("a count above 0");
@@ -173,8 +174,14 @@ fn declare<T: ?Sized>(kind: usize, value: &T) {
 fn request(code: usize, first: usize, second: usize) -> usize {
     let (arguments, mut result) = ([code, first, second, 0, 0, 0], 0);
     // SAFETY: the rotations add up to two whole turns, so on a processor this changes only flags.
-    // Valgrind recognises it, reads the arguments, and answers in `rdx`.
+    // Valgrind recognises it, reads the arguments, and answers in the register of `result`.
     unsafe {
+        #[cfg(target_arch = "arm")]
+        core::arch::asm!(
+            "ror r12, r12, #3", "ror r12, r12, #13", "ror r12, r12, #29", "ror r12, r12, #19",
+            "orr r10, r10, r10", in("r4") &arguments, inout("r3") result,
+        );
+        #[cfg(target_arch = "x86_64")]
         core::arch::asm!(
             "rol rdi, 3", "rol rdi, 13", "rol rdi, 61", "rol rdi, 51", "xchg rbx, rbx",
             in("rax") &arguments, inout("rdx") result,

@@ -1,6 +1,8 @@
-//! All that the program needs of a C library and a kernel. `boot.s` answers the same two calls.
+//! All that the program needs of a C library and a kernel: `write` and `exit`. Under Bochs there is
+//! no kernel, and `boot.s` answers those two calls.
 
 #[cfg_attr(target_arch = "aarch64", path = "system/arm.rs")]
+#[cfg_attr(target_arch = "arm", path = "system/arm32.rs")]
 #[cfg_attr(target_arch = "x86_64", path = "system/x86.rs")]
 mod processor;
 

@@ -126,7 +126,11 @@ fn run_steps<C: Cipher>(
         state.finish(isa, tag.len(), &mut computed)?;
         let computed = computed.get(..tag.len()).ok_or(Failure::Refused)?;
         if steps & step::FINISH != 0 {
-            tag.copy_from_slice(computed);
+            // A copy of a known length is one move, where `memcpy` would wait for the stores above.
+            match (tag.as_mut_array::<16>(), computed.as_array()) {
+                (Some(tag), Some(computed)) => *tag = *computed,
+                _ => tag.copy_from_slice(computed),
+            }
         } else if !equal(computed, tag) {
             return Err(Failure::Forged);
         }

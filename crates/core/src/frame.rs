@@ -52,6 +52,17 @@ pub struct Header {
     pub status: u32,
 }
 
+impl Header {
+    #[inline(always)]
+    pub fn counter(&self) -> u64 {
+        u64::from(self.counter[0]) | u64::from(self.counter[1]) << 32
+    }
+
+    pub fn set_counter(&mut self, counter: u64) {
+        self.counter = [counter as u32, (counter >> 32) as u32];
+    }
+}
+
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Frame {
@@ -60,6 +71,27 @@ pub struct Frame {
     pub nonce: [u8; 64],
     pub state: [u64; STATE_BYTES / 8],
     pub window: [u8; WINDOW_BYTES],
+}
+
+/// What the addon's thread pool is asked to do. The state follows it, and is updated there.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct JobRequest {
+    /// One step over the data and `KEEP`, with `SEEK` if threads may share it. Or else the steps
+    /// of [`crate::chunks`].
+    pub header: Header,
+    pub nonce: [u8; 64],
+    /// The most threads that the whole process should have at work.
+    pub threads: u32,
+    /// Not zero if each part of the input is to be wiped once it has been read.
+    pub wipes_input: u32,
+    /// A [`crate::chunks::Layout`], or zeros for one pass.
+    pub chunk_length: u32,
+    pub counter_end: u32,
+    /// Set at any time, to have no more parts begun.
+    pub is_cancelled: u32,
+    /// Out: the index of the first chunk that failed, or `u32::MAX`.
+    pub first_forged: u32,
 }
 
 /// What the `KEY` and `START` steps read.
@@ -128,7 +160,7 @@ impl Frame {
             params: Params {
                 key: self.key.get(..header.key_length as usize)?,
                 nonce: self.nonce.get(..header.nonce_length as usize)?,
-                counter: u64::from(header.counter[0]) | u64::from(header.counter[1]) << 32,
+                counter: header.counter(),
                 option: header.option,
                 whole_length: is_whole.then_some(data.len().saturating_add(aad.len())),
             },

@@ -28,10 +28,12 @@ pub mod aegis;
 pub mod aes;
 #[cfg(any(feature = "hash", feature = "kdf"))]
 pub mod hash;
-#[cfg(feature = "kdf")]
+#[cfg(any(feature = "kdf", feature = "bcrypt"))]
 pub mod kdf;
 #[cfg(feature = "many")]
 pub mod many;
+#[cfg(feature = "text")]
+pub mod text;
 
 #[cfg(test)]
 mod testing;
@@ -86,4 +88,5 @@ families! {
     "aegis": AEGIS => aegis,
     "hash": HASH => hash,
     "many": MANY => many,
+    "text": TEXT => text,
 }

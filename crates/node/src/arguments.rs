@@ -14,6 +14,14 @@ pub struct Region {
 }
 
 impl Region {
+    pub const EMPTY: Self = Self { start: null_mut(), len: 0 };
+
+    /// As much as it has of the `len` bytes from `at`.
+    pub fn part(self, at: usize, len: usize) -> Self {
+        let at = at.min(self.len);
+        Self { start: self.start.wrapping_add(at), len: len.min(self.len - at) }
+    }
+
     pub fn overlaps(self, other: Region) -> bool {
         let (a, b) = (self.start.addr(), other.start.addr());
         self.len != 0 && other.len != 0 && a < b + other.len && b < a + self.len
@@ -53,33 +61,10 @@ pub unsafe fn number(env: Env, value: Value) -> Option<u32> {
 ///
 /// `value` must be a live handle of `env`.
 pub unsafe fn bytes(env: Env, value: Value) -> Option<Region> {
-    // SAFETY: the caller's promise.
-    unsafe { bytes_and_buffer(env, value, null_mut()) }
-}
-
-/// Whether `value` is a `Uint8Array` over a `SharedArrayBuffer`, which cannot detach or shrink.
-///
-/// # Safety
-///
-/// `value` must be a live handle of `env`.
-pub unsafe fn is_shared(env: Env, value: Value) -> bool {
-    let (mut buffer, mut is_ordinary) = (null_mut(), true);
-    // SAFETY: the pointers are to locals, and `buffer` is used only once it has been set.
-    unsafe {
-        bytes_and_buffer(env, value, &mut buffer).is_some()
-            && napi_is_arraybuffer(env, buffer, &mut is_ordinary) == OK
-            && !is_ordinary
-    }
-}
-
-/// # Safety
-///
-/// `value` must be a live handle of `env`, and `buffer` null or writable.
-unsafe fn bytes_and_buffer(env: Env, value: Value, buffer: *mut Value) -> Option<Region> {
-    let (mut kind, mut len, mut start) = (0, 0, null_mut());
+    let (mut kind, mut len, mut start, none) = (0, 0, null_mut(), null_mut());
     // SAFETY: the pointers are to locals, and a value of another type gives an error status.
     let status = unsafe {
-        napi_get_typedarray_info(env, value, &mut kind, &mut len, &mut start, buffer, null_mut())
+        napi_get_typedarray_info(env, value, &mut kind, &mut len, &mut start, none, null_mut())
     };
     let is_bytes = status == OK && kind == UINT8_ARRAY && (len == 0 || !start.is_null());
     is_bytes.then_some(Region { start: start.cast(), len })
@@ -102,17 +87,13 @@ pub unsafe fn frame(env: Env, value: Value) -> Option<Region> {
     (status == OK && is_ordinary && fits).then_some(Region { start: start.cast(), len })
 }
 
-pub fn writes(steps: u32) -> bool {
-    steps & step::WRITES != 0
-}
-
 /// Pairs an input with its output, if `steps` can safely run on them.
 ///
 /// # Safety
 ///
 /// Both regions must stay valid for `'a`, with no reference pointing into them.
 pub unsafe fn data<'a>(steps: u32, input: Region, output: Region) -> Option<Data<'a>> {
-    let output = if writes(steps) { output } else { input };
+    let output = if steps & step::WRITES != 0 { output } else { input };
     let is_shifted = input.start != output.start && input.overlaps(output);
     // SAFETY: the regions are valid and of one length.
     (output.len == input.len && !is_shifted)

@@ -1,13 +1,15 @@
 //! A derivation with its memory, and its rounds on the threads of the host's pool.
 
 use crate::arguments::Region;
+use crate::heap::{try_box, try_zeros};
+use crate::lock::yield_thread;
 use crate::pages::Pages;
-use crate::slots::try_box;
-use crate::trip::Errand;
+use crate::work::Task;
 use alloc::boxed::Box;
 use alloc::vec::Vec;
-use core::cell::Cell;
 use core::ptr::NonNull;
+use core::sync::atomic::AtomicUsize;
+use core::sync::atomic::Ordering::{AcqRel, Relaxed};
 use fleetcipher_core::frame::Failure;
 use fleetcipher_core::kdf::{Budget, Derivation, Plan, Progress};
 use fleetcipher_core::scrub;
@@ -22,11 +24,10 @@ struct Shared {
     _request: Vec<u8>,
     key: Vec<u8>,
     pages: Pages,
-    handles: Cell<usize>,
+    handles: AtomicUsize,
 }
 
-/// As an `Rc`, which cannot be made without the risk of ending the process. Handles are made and
-/// dropped on the JavaScript thread only.
+/// As an `Arc`, which cannot be made without the risk of ending the process.
 pub struct Handle(NonNull<Shared>);
 
 impl Handle {
@@ -34,11 +35,11 @@ impl Handle {
     ///
     /// `source` must be valid.
     pub unsafe fn begin(source: Region) -> Result<Self, Failure> {
-        let mut request = zeros(source.len)?;
+        let mut request = try_zeros(source.len)?;
         // SAFETY: both hold this many bytes, and JavaScript has no pointer to the copy.
         unsafe { scrub::copy(source.start, request.as_mut_ptr(), source.len) };
         let plan = Plan::new(&request)?;
-        let mut key = zeros(plan.key_bytes())?;
+        let mut key = try_zeros(plan.key_bytes())?;
         let pages = Pages::new(plan.lines()).ok_or(Failure::OutOfMemory)?;
         let borrowed = [&raw mut request[..], &raw mut key[..]];
         // SAFETY: `Shared` keeps all three while the derivation lasts, and reads only the key, once
@@ -46,7 +47,7 @@ impl Handle {
         let derivation = unsafe {
             Derivation::new(plan, &mut *borrowed[0], &mut *borrowed[1], &mut *pages.lines)
         };
-        let shared = Shared { derivation, _request: request, key, pages, handles: Cell::new(1) };
+        let shared = Shared { derivation, _request: request, key, pages, handles: 1.into() };
         Ok(Self(Box::leak(try_box(shared).ok_or(Failure::OutOfMemory)?).into()))
     }
 
@@ -90,15 +91,14 @@ impl Handle {
 
 impl Clone for Handle {
     fn clone(&self) -> Self {
-        self.shared().handles.update(|count| count + 1);
+        self.shared().handles.fetch_add(1, Relaxed);
         Self(self.0)
     }
 }
 
 impl Drop for Handle {
     fn drop(&mut self) {
-        self.shared().handles.update(|count| count - 1);
-        if self.shared().handles.get() == 0 {
+        if self.shared().handles.fetch_sub(1, AcqRel) == 1 {
             scrub::after(|| self.derivation().wipe_now());
             // SAFETY: `begin` leaked this box, and no other handle is left.
             drop(unsafe { Box::from_raw(self.0.as_ptr()) });
@@ -108,33 +108,15 @@ impl Drop for Handle {
 
 /// One `advance` on a thread of the pool.
 pub struct Round {
-    pub handle: Handle,
+    pub handle: Option<Handle>,
     pub microseconds: u32,
 }
 
-// SAFETY: any thread may `advance`, which leaves the count of handles alone.
-unsafe impl Errand for Round {
+// SAFETY: any thread may `advance` a handle, and drop it.
+unsafe impl Task for Round {
     fn run(&mut self) {
-        self.handle.advance(self.microseconds);
+        if let Some(handle) = self.handle.take() {
+            handle.advance(self.microseconds);
+        }
     }
-}
-
-fn zeros(length: usize) -> Result<Vec<u8>, Failure> {
-    let mut bytes = Vec::new();
-    bytes.try_reserve_exact(length).or(Err(Failure::OutOfMemory))?;
-    bytes.resize(length, 0);
-    Ok(bytes)
-}
-
-#[cfg(not(windows))]
-unsafe extern "C" {
-    #[link_name = "sched_yield"]
-    safe fn yield_thread() -> i32;
-}
-
-#[cfg(windows)]
-#[link(name = "kernel32", kind = "raw-dylib")]
-unsafe extern "system" {
-    #[link_name = "SwitchToThread"]
-    safe fn yield_thread() -> i32;
 }

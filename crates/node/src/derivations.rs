@@ -11,9 +11,7 @@
 
 use crate::derivation::{Handle, Round};
 use crate::napi::*;
-use crate::slots::try_box;
-use crate::{arguments, export_function, refuse, trip};
-use alloc::boxed::Box;
+use crate::{arguments, export_function, keep_with_env, refuse, work};
 use alloc::vec::Vec;
 use core::cell::RefCell;
 use core::ffi::c_void;
@@ -21,7 +19,7 @@ use core::ptr::null_mut;
 use fleetcipher_core::frame::Failure;
 use fleetcipher_core::scrub;
 
-/// The derivations of one JavaScript thread. Like the table of jobs, it is emptied but never freed.
+/// The derivations of one JavaScript thread.
 #[derive(Default)]
 struct Table(RefCell<Vec<Option<Handle>>>);
 
@@ -50,10 +48,9 @@ impl Table {
 ///
 /// `exports` must be a live handle of `env`.
 pub unsafe fn export(env: Env, exports: Value) {
-    let Some(table) = try_box(Table::default()) else { return };
-    let table = Box::into_raw(table).cast();
     // SAFETY: the handles are the host's, and each callback takes its data to be a `Table`.
     unsafe {
+        let Some(table) = keep_with_env(env, Table::default()) else { return };
         napi_add_env_cleanup_hook(env, close, table);
         export_function(env, exports, c"beginDerivation", begin, table);
         export_function(env, exports, c"advanceDerivation", advance, table);
@@ -129,8 +126,8 @@ unsafe extern "C" fn queue(env: Env, info: CallbackInfo) -> Value {
     // SAFETY: the handles are this call's.
     unsafe {
         serve(env, info, |table, [number, microseconds]| {
-            let handle = table.get(arguments::number(env, number)?)?;
-            trip::queue(env, Round { handle, microseconds: arguments::number(env, microseconds)? })
+            let handle = Some(table.get(arguments::number(env, number)?)?);
+            work::queue(env, Round { handle, microseconds: arguments::number(env, microseconds)? })
         })
     }
 }

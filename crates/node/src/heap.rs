@@ -1,15 +1,37 @@
 //! The allocator of the addon: the system's, with every block wiped before it is freed.
 
+use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::alloc::{GlobalAlloc, Layout};
-use core::ptr::null_mut;
+use core::ptr::{NonNull, null_mut};
+use fleetcipher_core::frame::Failure;
+
+/// As `Box::new`, but running out of memory does not end the process.
+pub fn try_box<T>(value: T) -> Option<Box<T>> {
+    const { assert!(size_of::<T>() > 0) };
+    // SAFETY: the layout is `T`'s and not empty, and the box is filled before it is made.
+    unsafe {
+        let place = NonNull::new(alloc::alloc::alloc(Layout::new::<T>()).cast::<T>())?;
+        place.write(value);
+        Some(Box::from_raw(place.as_ptr()))
+    }
+}
+
+/// The same for a vector of zeros.
+pub fn try_zeros<T: Clone + Default>(length: usize) -> Result<Vec<T>, Failure> {
+    let mut zeros = Vec::new();
+    zeros.try_reserve_exact(length).or(Err(Failure::OutOfMemory))?;
+    zeros.resize(length, T::default());
+    Ok(zeros)
+}
 
 #[global_allocator]
 static HEAP: Heap = Heap;
 
 struct Heap;
 
-/// What the system's blocks are aligned to, on every 64-bit target.
-const SYSTEM_ALIGN: usize = 16;
+/// What the system's blocks are aligned to.
+const SYSTEM_ALIGN: usize = 2 * size_of::<usize>();
 
 // SAFETY: each block is the system's, or an aligned part of one that holds its layout.
 unsafe impl GlobalAlloc for Heap {

@@ -2,13 +2,14 @@
 //!
 //! - `run(frame, input?, output?)`, which performs the call in `frame`, an `ArrayBuffer`. The data
 //!   is in the two `Uint8Array`s if they are given, and otherwise in the frame.
-//! - `runWithNonce(frame)`, the same under a nonce from the operating system: see [`random`].
-//! - `load`, `start`, `unload` and `clear`, for calls on the host's thread pool: see [`jobs`].
-//! - `removeAtEnd` and `forgetAtEnd`, for the files of a Worker that is stopped: see [`temporary`].
+//! - `runChunks(frame, input, output, chunkLength, counterEnd)`: see [`chunks::run`].
+//! - `random(bytes)`, which draws on the operating system: see [`random`].
+//! - `submit`, for jobs on the host's thread pool: see [`pool`].
+//! - `removeAtEnd`, `forgetAtEnd` and `linkUnnamed`, for unfinished files: see [`temporary`].
 //! - `beginDerivation` and four more, for the password KDFs: see [`derivations`].
 //! - `level`, the highest `Level` of this processor, and `version`.
 //!
-//! No pointer into an ordinary buffer outlives a call, and any number of threads can load it.
+//! Only a job keeps pointers after its call, and any number of threads can load the addon.
 //! Whatever touches a secret goes through [`scrub`].
 
 #![no_std]
@@ -16,24 +17,28 @@
 extern crate alloc;
 
 mod arguments;
-mod batch;
 mod derivation;
 mod derivations;
 mod heap;
 mod job;
-mod jobs;
+mod lock;
 mod napi;
 mod pages;
+mod pool;
+mod queue;
 mod random;
 mod runtime;
-mod slots;
+mod snapshot;
 mod temporary;
-mod trip;
+mod work;
 
+use alloc::boxed::Box;
 use core::ffi::{CStr, c_void};
 use core::ptr::null_mut;
+use fleetcipher_core::chunks::{self, Layout};
 use fleetcipher_core::cpu::{Cpu, Level};
 use fleetcipher_core::frame::Frame;
+use fleetcipher_core::memory::Data;
 use fleetcipher_core::scrub;
 use napi::*;
 
@@ -48,7 +53,8 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
     // passes over the addon.
     unsafe {
         export_function(env, exports, c"run", run, null_mut());
-        jobs::export(env, exports);
+        export_function(env, exports, c"runChunks", run_chunks, null_mut());
+        pool::export(env, exports);
         random::export(env, exports);
         temporary::export(env, exports);
         derivations::export(env, exports);
@@ -58,6 +64,26 @@ pub unsafe extern "C" fn napi_register_module_v1(env: Env, exports: Value) -> Va
         napi_set_named_property(env, exports, c"version".as_ptr(), version);
     }
     exports
+}
+
+/// Moves `value` to where it lasts for as long as `env` can call the addon. On React Native that
+/// ends with the cleanup hooks, of which this one runs after any added later. Other hosts differ in
+/// what they still call after a Worker's cleanup, so there these few bytes are never freed.
+///
+/// # Safety
+///
+/// `env` must be that of the running callback.
+unsafe fn keep_with_env<T>(env: Env, value: T) -> Option<*mut c_void> {
+    unsafe extern "C" fn free<T>(value: *mut c_void) {
+        // SAFETY: this is the box from below, and nothing uses it any more.
+        drop(unsafe { Box::from_raw(value.cast::<T>()) });
+    }
+    let value = Box::into_raw(heap::try_box(value)?).cast();
+    if cfg!(any(target_os = "android", target_os = "ios")) {
+        // SAFETY: the caller's promise, and the hook takes its data to be a `T`.
+        unsafe { napi_add_env_cleanup_hook(env, free::<T>, value) };
+    }
+    Some(value)
 }
 
 /// # Safety
@@ -114,6 +140,33 @@ unsafe fn try_run(env: Env, info: CallbackInfo) -> Option<()> {
             data = Some(arguments::data((*frame).header.steps, input, output)?);
         }
         scrub::run(&mut *frame, data);
+    }
+    Some(())
+}
+
+unsafe extern "C" fn run_chunks(env: Env, info: CallbackInfo) -> Value {
+    // SAFETY: the host passes the environment and the details of this call.
+    unsafe { try_run_chunks(env, info).unwrap_or_else(|| refuse(env)) };
+    null_mut()
+}
+
+/// # Safety
+///
+/// `env` and `info` must be those of the running callback.
+unsafe fn try_run_chunks(env: Env, info: CallbackInfo) -> Option<()> {
+    // SAFETY: as in `try_run`, and the input and the output lie apart too.
+    unsafe {
+        let ([frame, input, output, length, end], ..) = arguments::arguments(env, info)?;
+        let frame = arguments::frame(env, frame)?;
+        let (input, output) = (arguments::bytes(env, input)?, arguments::bytes(env, output)?);
+        let (chunk_length, counter_end) =
+            (arguments::number(env, length)?, arguments::number(env, end)?);
+        if frame.overlaps(input) || frame.overlaps(output) || input.overlaps(output) {
+            return None;
+        }
+        let [input, output] = [input, output].map(|it| Data::from_raw(it.start, it.start, it.len));
+        let (frame, layout) = (&mut *frame.start.cast(), Layout { chunk_length, counter_end });
+        scrub::after(|| chunks::run(frame, layout, input.input(), output));
     }
     Some(())
 }

@@ -9,9 +9,13 @@ pub type Callback = unsafe extern "C" fn(Env, CallbackInfo) -> Value;
 pub type Reference = *mut c_void;
 pub type Deferred = *mut c_void;
 pub type Work = *mut c_void;
+pub type ThreadsafeFunction = *mut c_void;
 
 pub type Status = i32;
 pub const OK: Status = 0;
+
+/// `napi_tsfn_nonblocking`.
+pub const NONBLOCKING: i32 = 0;
 
 /// `napi_uint8_array`.
 pub const UINT8_ARRAY: i32 = 1;
@@ -86,6 +90,26 @@ crate::runtime::host_functions! {
     ) -> Status;
     pub fn napi_queue_async_work(env: Env, work: Work) -> Status;
     pub fn napi_delete_async_work(env: Env, work: Work) -> Status;
+    pub fn napi_create_threadsafe_function(
+        env: Env,
+        function: Value,
+        resource: Value,
+        name: Value,
+        queue_limit: usize,
+        threads: usize,
+        finalize_data: *mut c_void,
+        finalize: *mut c_void,
+        context: *mut c_void,
+        call_js: unsafe extern "C" fn(Env, Value, *mut c_void, *mut c_void),
+        result: *mut ThreadsafeFunction,
+    ) -> Status;
+    pub fn napi_call_threadsafe_function(
+        function: ThreadsafeFunction,
+        data: *mut c_void,
+        mode: i32,
+    ) -> Status;
+    pub fn napi_ref_threadsafe_function(env: Env, function: ThreadsafeFunction) -> Status;
+    pub fn napi_unref_threadsafe_function(env: Env, function: ThreadsafeFunction) -> Status;
     pub fn napi_add_env_cleanup_hook(
         env: Env,
         hook: unsafe extern "C" fn(*mut c_void),

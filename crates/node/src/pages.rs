@@ -1,9 +1,10 @@
-//! The working memory of a derivation. The core wipes it, a piece at a time, so it does not come
-//! from the allocator, which would do that again.
+//! Long memory, in the system's pages.
 
 use core::ptr::slice_from_raw_parts_mut;
 use fleetcipher_core::kdf::Line;
 
+/// The working memory of a derivation. The core wipes it, a piece at a time, so it does not come
+/// from the allocator, which would do that again.
 pub struct Pages {
     block: *mut u8,
     bytes: usize,
@@ -13,12 +14,27 @@ pub struct Pages {
 /// On x86-64, and on Arm with 4 KiB pages.
 const HUGE_PAGE: usize = 2 << 20;
 
+/// From this length on glibc gives a block a mapping of its own, so that advice ends with the block.
+const OWN_MAPPING: usize = 32 << 20;
+
+/// For a block of the host's that is about to be filled. Small pages make that four times slower.
+pub fn prefer_huge(start: *mut u8, length: usize) {
+    if length >= OWN_MAPPING {
+        let skipped = start.addr().wrapping_neg() % HUGE_PAGE;
+        system::advise_huge(
+            start.wrapping_add(skipped),
+            (length - skipped) / HUGE_PAGE * HUGE_PAGE,
+        );
+    }
+}
+
 impl Pages {
     /// Zeroed memory for `count` lines, if the system has it.
     pub fn new(count: usize) -> Option<Self> {
         let needed = count.checked_mul(size_of::<Line>())?;
         let align = if needed >= HUGE_PAGE { HUGE_PAGE } else { align_of::<Line>() };
-        let bytes = needed.checked_add(align)?;
+        // A 32-bit system may map more than a slice can span.
+        let bytes = needed.checked_add(align).filter(|&bytes| isize::try_from(bytes).is_ok())?;
         let block = system::map(bytes)?;
         let start = block.map_addr(|address| address.next_multiple_of(align));
         Some(Self { block, bytes, lines: slice_from_raw_parts_mut(start.cast(), count) })
@@ -44,42 +60,32 @@ impl Drop for Pages {
 
 /// Linux gives huge pages on request. Without them, page faults and misses in the TLB take longer
 /// than Argon2's arithmetic.
-#[cfg(target_os = "linux")]
+#[cfg(any(target_os = "linux", target_os = "android"))]
 mod system {
-    use core::ffi::c_void;
+    use crate::runtime::linux::{MAP_FAILED, madvise, mmap, munmap};
 
     const PROT_READ_WRITE: i32 = 3;
     const MAP_PRIVATE_ANONYMOUS: i32 = 0x22;
-    const MAP_FAILED: usize = usize::MAX;
     const MADV_DONTNEED: i32 = 4;
     const MADV_HUGEPAGE: i32 = 14;
 
-    unsafe extern "C" {
-        fn mmap(
-            at: *mut c_void,
-            size: usize,
-            prot: i32,
-            flags: i32,
-            fd: i32,
-            offset: i64,
-        ) -> *mut c_void;
-        fn madvise(block: *mut c_void, size: usize, advice: i32) -> i32;
-        fn munmap(block: *mut c_void, size: usize) -> i32;
+    pub fn map(size: usize) -> Option<*mut u8> {
+        // SAFETY: the system chooses an unused address.
+        let block = unsafe {
+            mmap(core::ptr::null_mut(), size, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0)
+        };
+        if block == MAP_FAILED {
+            return None;
+        }
+        if size >= super::HUGE_PAGE {
+            advise_huge(block.cast(), size);
+        }
+        Some(block.cast())
     }
 
-    pub fn map(size: usize) -> Option<*mut u8> {
-        // SAFETY: the system chooses an unused address, and the advice changes no content.
-        unsafe {
-            let block =
-                mmap(core::ptr::null_mut(), size, PROT_READ_WRITE, MAP_PRIVATE_ANONYMOUS, -1, 0);
-            if block.addr() == MAP_FAILED {
-                return None;
-            }
-            if size >= super::HUGE_PAGE {
-                madvise(block, size, MADV_HUGEPAGE);
-            }
-            Some(block.cast())
-        }
+    pub fn advise_huge(start: *mut u8, size: usize) {
+        // SAFETY: the advice changes no content, and is refused for an address that is not mapped.
+        unsafe { madvise(start.cast(), size, MADV_HUGEPAGE) };
     }
 
     /// # Safety
@@ -99,13 +105,15 @@ mod system {
     }
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "android")))]
 mod system {
     use crate::heap::system::{free, zeroed};
 
     pub fn map(size: usize) -> Option<*mut u8> {
         Some(zeroed(size)).filter(|block| !block.is_null())
     }
+
+    pub fn advise_huge(_start: *mut u8, _size: usize) {}
 
     pub unsafe fn discard(_block: *mut u8, _size: usize) {}
 

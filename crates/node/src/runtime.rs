@@ -3,6 +3,8 @@
 //! The addon names no C library on Linux. Its few C functions and Node-API are both found in the
 //! process that loads it, so one file serves glibc and musl.
 
+#[cfg(any(target_os = "linux", target_os = "android"))]
+pub mod linux;
 #[cfg(windows)]
 pub mod windows;
 
@@ -13,6 +15,13 @@ unsafe extern "C" {
 /// Reaching this is a bug: no argument is meant to cause a panic.
 #[panic_handler]
 fn panic(_: &core::panic::PanicInfo) -> ! {
+    abort()
+}
+
+/// The unwinding tables of Rust's own libraries name this on 32-bit Arm, though nothing unwinds.
+#[cfg(target_arch = "arm")]
+#[unsafe(no_mangle)]
+extern "C" fn rust_eh_personality() -> ! {
     abort()
 }
 
@@ -28,6 +37,7 @@ macro_rules! host_functions {
         }
 
         #[cfg(windows)]
+        #[allow(clippy::too_many_arguments, reason = "the signatures are the host's")]
         $(#[$doc])*
         pub unsafe fn $name($($arg: $type),*) -> Status {
             use $crate::runtime::windows::{GENERIC_FAILURE, Import};

@@ -1,10 +1,13 @@
-//! Removes a temporary file for a Worker that is stopped, and so runs no more JavaScript.
+//! What JavaScript cannot do for a temporary file.
 //!
-//! `removeAtEnd(path)` lists a file for removal when this thread's environment ends, and
-//! `forgetAtEnd(path)` takes it off the list.
+//! A Worker that is stopped runs no more of it. So `removeAtEnd(path)` lists a file for removal
+//! when this thread's environment ends, and `forgetAtEnd(path)` takes it off the list.
+//!
+//! On Linux, `linkUnnamed("/proc/self/fd/N", path)` gives a name to a file that was opened with
+//! `O_TMPFILE`, and tells whether it could. Node's `link` does not follow that symbolic link.
 
+use crate::heap::try_box;
 use crate::napi::*;
-use crate::slots::try_box;
 use crate::{arguments, export_function, refuse};
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -61,7 +64,7 @@ use napi_get_value_string_utf16 as get_string;
 type Paths = Vec<Vec<Unit>>;
 
 /// The names that `src/formats/files/temporary.ts` makes, with `?` for a hex digit. No other file
-/// can be removed, whatever the addon is passed.
+/// can be made or removed, whatever the addon is passed.
 const NAME: &[u8] = b".fleetcipher-????????????????.tmp";
 
 fn is_temporary(path: &[Unit]) -> bool {
@@ -84,6 +87,8 @@ pub unsafe fn export(env: Env, exports: Value) {
         napi_add_env_cleanup_hook(env, remove_all, paths);
         export_function(env, exports, c"removeAtEnd", remove_at_end, paths);
         export_function(env, exports, c"forgetAtEnd", forget_at_end, paths);
+        #[cfg(target_os = "linux")]
+        export_function(env, exports, c"linkUnnamed", link_unnamed, null_mut());
     }
 }
 
@@ -107,6 +112,34 @@ unsafe extern "C" fn forget_at_end(env: Env, info: CallbackInfo) -> Value {
     };
     // SAFETY: the host passes the environment and the details of this call.
     unsafe { serve(env, info, forget) }
+}
+
+#[cfg(target_os = "linux")]
+unsafe extern "C" fn link_unnamed(env: Env, info: CallbackInfo) -> Value {
+    const AT_FDCWD: i32 = -100;
+    const AT_SYMLINK_FOLLOW: i32 = 0x400;
+    unsafe extern "C" {
+        fn linkat(from_dir: i32, from: *const u8, to_dir: i32, to: *const u8, flags: i32) -> i32;
+    }
+
+    let mut result = null_mut();
+    // SAFETY: the host passes the environment and the details of this call. Both paths end in a zero.
+    unsafe {
+        let paths = arguments::arguments(env, info).and_then(|([from, to], _, _)| {
+            Some((terminated_string(env, from)?, terminated_string(env, to)?))
+        });
+        match paths {
+            Some((from, to))
+                if from.starts_with(b"/proc/self/fd/") && is_temporary(&to[..to.len() - 1]) =>
+            {
+                let status =
+                    linkat(AT_FDCWD, from.as_ptr(), AT_FDCWD, to.as_ptr(), AT_SYMLINK_FOLLOW);
+                napi_get_boolean(env, status == 0, &mut result);
+            }
+            _ => refuse(env),
+        }
+    }
+    result
 }
 
 /// Gives `body` the list, and the path that was passed. Throws if that is not a temporary file's.

@@ -1,16 +1,18 @@
-//! The exports of the KDF module. Its memory cannot shrink, so an instance serves one derivation.
+//! The exports of the KDF module. An instance serves one derivation at a time.
 //!
 //! 1. `reserve(length)` returns the address at which to write the request, or 0.
 //! 2. `begin()` returns 0, or a `Failure`.
 //! 3. `advance(microseconds)` returns the fraction that is done. Call it until that is 1.
 //! 4. `key()` returns the address of the key, or 0 if there is none.
-//! 5. `end()` wipes everything. It may come at any time after the first step.
+//! 5. `end()` wipes everything. It may come at any time after the first step, and then the next
+//!    derivation reuses the memory.
 //!
 //! After `abandon()`, `advance` only wipes. The first two grow the memory, which detaches its views.
 
-use core::arch::wasm32::memory_grow;
+use core::arch::wasm32::{memory_grow, memory_size};
 use core::cell::Cell;
 use core::ptr::{NonNull, null_mut, with_exposed_provenance_mut};
+use core::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use fleetcipher_core::frame::{Failure, Outcome};
 use fleetcipher_core::kdf::{Budget, Derivation, Plan};
 
@@ -39,12 +41,23 @@ impl<T> Held<T> {
     }
 }
 
-/// New pages, which belong to nobody else, are aligned to their size, and hold zeros.
+/// How many pages the memory has grown by, and how many of those this derivation has taken.
+static GROWN: AtomicUsize = AtomicUsize::new(0);
+static TAKEN: AtomicUsize = AtomicUsize::new(0);
+
+/// Pages that belong to nobody else, are aligned to their size, and hold zeros.
 fn grow<T>(count: usize) -> Result<NonNull<[T]>, Failure> {
     let bytes = count.checked_mul(size_of::<T>()).filter(|&bytes| bytes <= isize::MAX as usize);
-    let page = memory_grow::<0>(bytes.ok_or(Failure::OutOfMemory)?.div_ceil(PAGE_BYTES));
+    let pages = bytes.ok_or(Failure::OutOfMemory)?.div_ceil(PAGE_BYTES);
+    let spare = GROWN.load(Relaxed) - TAKEN.load(Relaxed);
+    let (first, missing) = (memory_size::<0>() - spare, pages.saturating_sub(spare));
+    if missing > 0 && memory_grow::<0>(missing) == usize::MAX {
+        return Err(Failure::OutOfMemory);
+    }
+    GROWN.fetch_add(missing, Relaxed);
+    TAKEN.fetch_add(pages, Relaxed);
     let start =
-        page.checked_mul(PAGE_BYTES).map(with_exposed_provenance_mut).and_then(NonNull::new);
+        first.checked_mul(PAGE_BYTES).map(with_exposed_provenance_mut).and_then(NonNull::new);
     Ok(NonNull::slice_from_raw_parts(start.ok_or(Failure::OutOfMemory)?, count))
 }
 
@@ -123,4 +136,5 @@ fn wipe() {
         REQUEST.wipe();
         KEY.wipe();
     }
+    TAKEN.store(0, Relaxed);
 }

@@ -11,10 +11,11 @@
     feature = "aes",
     feature = "aegis",
     feature = "hash",
-    feature = "many"
+    feature = "many",
+    feature = "text"
 ))]
 mod frame;
-#[cfg(feature = "kdf")]
+#[cfg(any(feature = "kdf", feature = "bcrypt"))]
 mod kdf;
 
 unsafe extern "C" {

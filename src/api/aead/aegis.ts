@@ -12,8 +12,8 @@ import {
 } from '../../engine/abi.js';
 import type { AegisKernels } from '../../engine/kernels/aegis.js';
 import { type Operation, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
-import { checkBytes, checkChoice, checkOptions, checkSized } from '../check.js';
+import { perform } from '../../engine/perform.js';
+import { checkBytes, checkChoice, checkNoSurplus, checkOptions, checkSized } from '../check.js';
 import type { AeadFactory, Bytes } from '../types.js';
 import { defineAead } from './cipher.js';
 
@@ -67,7 +67,8 @@ export function defineAegis(kernels: AegisKernels, degree: number): Aegis {
     return op;
   }
 
-  const mac: Aegis['mac'] = (data, key, nonce, options) => {
+  const mac: Aegis['mac'] = (data, key, nonce, options, ...surplus: []) => {
+    checkNoSurplus(surplus, 'mac(data, key, nonce, options)');
     const op = macOperation(FINISH, data, key, nonce, options);
     const tag = new Uint8Array(op.tagLength);
     op.tag = tag;
@@ -75,7 +76,8 @@ export function defineAegis(kernels: AegisKernels, degree: number): Aegis {
     return tag;
   };
 
-  const verifyMac: Aegis['verifyMac'] = (data, tag, key, nonce, options) => {
+  const verifyMac: Aegis['verifyMac'] = (data, tag, key, nonce, options, ...surplus: []) => {
+    checkNoSurplus(surplus, 'verifyMac(data, tag, key, nonce, options)');
     const op = macOperation(VERIFY, data, key, nonce, options);
     op.tag = checkSized(tag, 'tag', [op.tagLength]);
     return perform(op);

@@ -2,8 +2,16 @@
 
 import { EMPTY } from '../../base/bytes.js';
 import { encryptedTwice } from '../../base/errors.js';
-import { perform } from '../../engine/sync/perform.js';
-import { checkBytes, checkInteger, checkOptions, checkSized, signalOf } from '../check.js';
+import { perform } from '../../engine/perform.js';
+import { checksumOf, checkUnchanged } from '../borrowed-key.js';
+import {
+  checkBytes,
+  checkInteger,
+  checkNoSurplus,
+  checkOptions,
+  checkSized,
+  signalOf,
+} from '../check.js';
 import { PARTS } from '../incremental/parts.js';
 import type { Aead, AeadFactory, Bytes, KeyedAead } from '../types.js';
 import { keyedAead } from './keyed.js';
@@ -15,7 +23,7 @@ import {
   complete,
   completeAsync,
 } from './message.js';
-import { type Message, messageOf, prepare, transform } from './transform.js';
+import { messageOf, prepare, transform } from './transform.js';
 
 export function defineAead<Options extends object>(
   scheme: AeadScheme<Options>,
@@ -24,7 +32,14 @@ export function defineAead<Options extends object>(
   const [shortest, longest] = scheme.nonceLengths;
 
   // Not an arrow function, so that `new` works.
-  function factory(key: Uint8Array, nonce: Uint8Array, aad?: unknown, options?: Options): Aead {
+  function factory(
+    key: Uint8Array,
+    nonce: Uint8Array,
+    aad?: unknown,
+    options?: Options,
+    ...surplus: []
+  ): Aead {
+    checkNoSurplus(surplus, '(key, nonce, aad, options)');
     checkSized(key, 'key', keyLengths);
     checkNonce(nonce, shortest, longest);
     const checkedAad = checkAad(scheme, aad);
@@ -33,7 +48,12 @@ export function defineAead<Options extends object>(
     return aeadCipher(scheme, key, new Uint8Array(nonce), checkedAad, tagLength);
   }
 
-  function withKey(key: Uint8Array, options?: Options & { nonceLength?: number }): KeyedAead {
+  function withKey(
+    key: Uint8Array,
+    options?: Options & { nonceLength?: number },
+    ...surplus: []
+  ): KeyedAead {
+    checkNoSurplus(surplus, 'withKey(key, options)');
     checkSized(key, 'key', keyLengths);
     const checked = checkOptions(options, [...optionNames, 'nonceLength']);
     const nonceLength = checked.nonceLength ?? params.nonceLength;
@@ -46,7 +66,7 @@ export function defineAead<Options extends object>(
 }
 
 /**
- * A cipher for one message. It owns `nonce`, and reads `key` and `aad` at each call. Its methods are
+ * A cipher for one message. It owns `nonce`, and borrows `key` and `aad`. Its methods are
  * closures of its own, so they work when destructured or spread.
  */
 export function aeadCipher(
@@ -57,38 +77,44 @@ export function aeadCipher(
   tagLength: number,
 ): Aead {
   const message = messageOf(scheme, key, nonce, aad ?? EMPTY, tagLength);
+  const checksum = checksumOf(key);
+
+  /** The steps of a call. The caller's arrays may have changed since the cipher was made. */
+  function begin(isSealing: boolean, surplus: []): number {
+    checkNoSurplus(surplus, 'no more here. AAD goes in cipher(key, nonce, aad)');
+    if (isSealing && message.hasEncrypted) throw encryptedTwice();
+    checkSized(key, 'key', scheme.keyLengths);
+    checkUnchanged(key, checksum);
+    if (message.aad !== EMPTY) checkBytes(aad, 'aad');
+    return isSealing ? scheme.sealSteps : scheme.openSteps;
+  }
+
   return {
     tagLength,
-    encrypt: (data, output) => transform(message, begin(message, true), data, output),
-    decrypt: (data, output) => transform(message, begin(message, false), data, output),
-    encryptAsync: async (data, output, options) =>
+    encrypt: (data, output, ...surplus: []) =>
+      transform(message, begin(true, surplus), data, output),
+    decrypt: (data, output, ...surplus: []) =>
+      transform(message, begin(false, surplus), data, output),
+    encryptAsync: async (data, output, options, ...surplus: []) =>
       completeAsync(
         scheme,
         signalOf(options),
-        prepare(message, begin(message, true), data, output),
+        prepare(message, begin(true, surplus), data, output),
       ),
-    decryptAsync: async (data, output, options) =>
+    decryptAsync: async (data, output, options, ...surplus: []) =>
       completeAsync(
         scheme,
         signalOf(options),
-        prepare(message, begin(message, false), data, output),
+        prepare(message, begin(false, surplus), data, output),
       ),
-    encryptDetached(data, output) {
+    encryptDetached(data, output, ...surplus: []) {
       const tag: Bytes = new Uint8Array(tagLength);
-      const op = prepare(message, begin(message, true), data, output, tag);
+      const op = prepare(message, begin(true, surplus), data, output, tag);
       return { ciphertext: complete(scheme, op), tag };
     },
-    decryptDetached(data, tag, output) {
+    decryptDetached(data, tag, output, ...surplus: []) {
       checkSized(tag, 'tag', [tagLength]);
-      return complete(scheme, prepare(message, begin(message, false), data, output, tag));
+      return complete(scheme, prepare(message, begin(false, surplus), data, output, tag));
     },
   };
-}
-
-/** The steps of a call. The caller's arrays may have been transferred since the cipher was made. */
-function begin({ scheme, key, aad, hasEncrypted }: Message, isSealing: boolean): number {
-  if (isSealing && hasEncrypted) throw encryptedTwice();
-  checkSized(key, 'key', scheme.keyLengths);
-  if (aad !== EMPTY) checkBytes(aad, 'aad');
-  return isSealing ? scheme.sealSteps : scheme.openSteps;
 }

@@ -1,9 +1,8 @@
 // An AEAD whose key is expanded once, for many messages.
 
-import { USES_WEBCRYPTO } from '#executors';
 import { KEY } from '../../engine/abi.js';
-import { expandKey } from '../../engine/sync/perform.js';
-import { checkOptions, checkSignal } from '../check.js';
+import { expandKey } from '../../engine/perform.js';
+import { checkNoSurplus, checkOptions, checkSignal } from '../check.js';
 import { Lifetime } from '../lifetime.js';
 import type { KeyedAead, MessageOptions } from '../types.js';
 import { type AnyScheme, checkAad, checkNonce, completeAsync } from './message.js';
@@ -23,7 +22,7 @@ export function keyedAead(
 ): KeyedAead {
   const expanded = expandKey(scheme.algorithm, key);
   // WebCrypto has no use for an expanded key.
-  const original = USES_WEBCRYPTO && scheme.performAsync && new Uint8Array(key);
+  const original = scheme.webCrypto && new Uint8Array(key);
   const lifetime = new Lifetime('the key', () => {
     expanded.fill(0);
     if (original) original.fill(0);
@@ -36,7 +35,8 @@ export function keyedAead(
 
   const method =
     (steps: number): KeyedAead['encrypt'] =>
-    (nonce, data, options) => {
+    (nonce, data, options, ...surplus: []) => {
+      checkNoSurplus(surplus, '(nonce, data, { aad, output })');
       const checked = checkOptions(options, OPTIONS);
       return lifetime.use(() =>
         transform(messageFor(nonce, checked), steps & ~KEY, data, checked.output),
@@ -45,7 +45,8 @@ export function keyedAead(
 
   const asyncMethod =
     (steps: number): KeyedAead['encryptAsync'] =>
-    async (nonce, data, options) => {
+    async (nonce, data, options, ...surplus: []) => {
+      checkNoSurplus(surplus, '(nonce, data, { aad, output, signal })');
       const checked = checkOptions(options, ASYNC_OPTIONS);
       const signal = checkSignal(checked.signal);
       return lifetime.use(() => {

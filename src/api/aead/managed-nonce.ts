@@ -1,6 +1,14 @@
 import { EMPTY } from '../../base/bytes.js';
 import { wrongType } from '../../base/errors.js';
-import { checkBytes, checkCallback, checkInteger, checkSized, outputFor } from '../check.js';
+import { checksumOf, checkUnchanged } from '../borrowed-key.js';
+import {
+  checkBytes,
+  checkCallback,
+  checkInteger,
+  checkNoSurplus,
+  checkSized,
+  outputFor,
+} from '../check.js';
 import { randomBytes } from '../random.js';
 import type { Aead, AsyncCipher, AsyncOptions, Bytes, Cipher, MessageCipher } from '../types.js';
 
@@ -13,20 +21,23 @@ export type CipherWithNonce = ((
 
 /** The factory `Factory` without its nonce. */
 export type RemoveNonce<Factory> = Factory extends (
-  key: never,
+  key: infer Key,
   nonce: never,
   ...rest: infer Rest
 ) => infer Result
   ? (
-      key: Uint8Array,
+      key: Key,
       ...rest: Rest
     ) => Result extends MessageCipher ? MessageCipher : Result extends Cipher ? Cipher : Result
   : never;
 
 type Method = 'encrypt' | 'decrypt' | 'encryptAsync' | 'decryptAsync';
 type Outcome = Bytes | Promise<Bytes>;
-type Call = (data: Uint8Array, output?: Uint8Array | null, options?: AsyncOptions) => Outcome;
+type Output = Uint8Array | null | undefined;
+type Call = (data: Uint8Array, output?: Output, options?: AsyncOptions) => Outcome;
 type Instance = Record<Method, Call> & Partial<Pick<Aead, 'tagLength' | 'encryptDetached'>>;
+
+const AAD_ADVICE = 'with any AAD after the key';
 
 function then(outcome: Outcome, next: (bytes: Bytes) => Bytes): Outcome {
   return 'then' in outcome ? outcome.then(next) : next(outcome);
@@ -42,16 +53,28 @@ function then(outcome: Outcome, next: (bytes: Bytes) => Bytes): Outcome {
 export function managedNonce<Factory extends CipherWithNonce>(
   factory: Factory,
   random?: ((length: number) => Uint8Array) | null,
+  ...surplus: []
 ): RemoveNonce<Factory> {
+  checkNoSurplus(surplus, 'managedNonce(cipher, randomBytes)');
   if (typeof factory !== 'function') throw wrongType('cipher', 'function', factory);
   const generate = checkCallback(random, 'randomBytes') ?? randomBytes;
   const nonceLength = checkInteger(factory.nonceLength, 'cipher.nonceLength');
 
   // Not an arrow function, so that `new` works.
   function managed(key: Uint8Array, ...rest: unknown[]): Record<Method, Call> {
-    const make = (nonce: Uint8Array): Instance => factory(key, nonce, ...rest) as Instance;
+    const checksum = checksumOf(key);
 
-    function encrypt(method: Method, ...[data, output, options]: Parameters<Call>): Outcome {
+    function make(nonce: Uint8Array): Instance {
+      checkUnchanged(key, checksum);
+      return factory(key, nonce, ...rest) as Instance;
+    }
+
+    function encrypt(
+      method: Method,
+      data: Uint8Array,
+      output: Output,
+      options?: AsyncOptions,
+    ): Outcome {
       const { length } = checkBytes(data, 'data');
       const nonce = new Uint8Array(checkSized(generate(nonceLength), 'nonce', [nonceLength]));
       const cipher = make(nonce);
@@ -69,6 +92,10 @@ export function managedNonce<Factory extends CipherWithNonce>(
       // Any other cipher tells the length of its result only by making it.
       const outcome = options ? cipher[method](data, null, options) : cipher[method](data);
       return then(outcome, (ciphertext) => {
+        // Ciphers like WebCrypto's take no output, so bytes in its place are most likely AAD.
+        if (method === 'encrypt' && 'then' in outcome) {
+          checkNoSurplus([output], `encrypt(data), ${AAD_ADVICE}`);
+        }
         const sealed = outputFor(nonceLength + ciphertext.length, output);
         sealed.set(ciphertext, nonceLength);
         return withNonce(sealed);
@@ -85,10 +112,18 @@ export function managedNonce<Factory extends CipherWithNonce>(
     }
 
     return {
-      encrypt: (data, output) => encrypt('encrypt', data, output),
-      decrypt: (data, output) =>
-        output ? decrypt('decrypt', data, output) : decrypt('decrypt', data),
-      encryptAsync: async (...args) => encrypt('encryptAsync', ...args),
+      encrypt(data, output, ...surplus) {
+        checkNoSurplus(surplus, `encrypt(data, output), ${AAD_ADVICE}`);
+        return encrypt('encrypt', data, output);
+      },
+      decrypt(data, output, ...surplus) {
+        checkNoSurplus(surplus, `decrypt(data, output), ${AAD_ADVICE}`);
+        return output ? decrypt('decrypt', data, output) : decrypt('decrypt', data);
+      },
+      async encryptAsync(data, output, options, ...surplus: []) {
+        checkNoSurplus(surplus, `encryptAsync(data, output, options), ${AAD_ADVICE}`);
+        return encrypt('encryptAsync', data, output, options);
+      },
       decryptAsync: async (...args) => decrypt('decryptAsync', ...args),
     };
   }

@@ -2,8 +2,7 @@
 
 import { EMPTY, isBytes } from '../../base/bytes.js';
 import { wrongType, wrongValue } from '../../base/errors.js';
-import { type Messages, openInLanes, sealInLanes } from '../../engine/sync/lanes.js';
-import { NONCE_BYTES } from '../../engine/sync/sealed.js';
+import { type Messages, NONCE_BYTES, openInLanes, sealInLanes } from '../../engine/many.js';
 import { checkBytes, checkSized } from '../check.js';
 import { randomBytes } from '../random.js';
 import type { Bytes } from '../types.js';

@@ -3,9 +3,9 @@
 import { EMPTY } from '../../base/bytes.js';
 import { type CodedError, codedError, overLimit, wrongType } from '../../base/errors.js';
 import { FINISH } from '../../engine/abi.js';
-import { performAsync } from '../../engine/async/operations.js';
+import { type Executor, performAsync } from '../../engine/async/operation.js';
 import { type Algorithm, type Operation, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
+import { perform } from '../../engine/perform.js';
 import { checkApart, checkBytes, checkInteger, outputFor } from '../check.js';
 import type { AeadOptions, Bytes, CipherParams } from '../types.js';
 
@@ -29,8 +29,8 @@ export interface AeadScheme<Options = AeadOptions> {
   readonly forged: string;
   /** Says of a mode that it only derives a key or a nonce, and then runs a one-pass kernel. */
   readonly endsInKernel?: true;
-  /** Takes the place of `performAsync`, with the executors that a host has for this scheme. */
-  readonly performAsync?: typeof performAsync;
+  /** Its executor on WebCrypto, in a build that has one. */
+  readonly webCrypto?: Executor;
   /** Takes the place of `outputFor` when the tag is attached. */
   outputFor?(length: number, output: unknown, isSealing: boolean): Bytes;
 }
@@ -103,6 +103,6 @@ export async function completeAsync(
   signal: AbortSignal | undefined,
   op: Operation,
 ): Promise<Bytes> {
-  if (!(await (scheme.performAsync ?? performAsync)(op, signal))) throw forgery(scheme);
+  if (!(await performAsync(op, signal, scheme.webCrypto))) throw forgery(scheme);
   return op.output as Bytes;
 }

@@ -13,10 +13,11 @@ import {
   VERIFY,
   XOR,
 } from '../../engine/abi.js';
-import { performAesAsync, performGcmAsync } from '../../engine/async/aes.js';
+import { AES_ON_WEBCRYPTO } from '../../engine/async/executors/webcrypto/aes.js';
+import { GCM_ON_WEBCRYPTO } from '../../engine/async/executors/webcrypto/gcm.js';
 import { GCM, GCM_SIV } from '../../engine/kernels/aes.js';
 import type { Algorithm } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
+import { perform } from '../../engine/perform.js';
 import { CCM } from '../../modes/ccm.js';
 import { GCM_HASHED_NONCE, XAES } from '../../modes/gcm.js';
 import { siv } from '../../modes/siv.js';
@@ -73,20 +74,22 @@ export function gcmScheme(algorithm: Algorithm = GCM): AeadScheme<GcmOptions> {
 
 export function defineGcm(): AesAead<GcmOptions> & VariableNonce {
   const [scheme, otherNonces] = [gcmScheme(), gcmScheme(GCM_HASHED_NONCE)];
-  const usual = defineAead({ ...scheme, performAsync: performGcmAsync });
+  const usual = defineAead({ ...scheme, webCrypto: GCM_ON_WEBCRYPTO });
   const hashed = defineAead(otherNonces);
 
   // Not an arrow function, so that `new` works.
-  function gcm(key: Uint8Array, nonce: Uint8Array, aad?: Uint8Array, options?: GcmOptions): Aead {
-    return (ArrayBuffer.isView(nonce) && nonce.length === 12 ? usual : hashed)(
-      key,
-      nonce,
-      aad,
-      options,
-    );
+  function gcm(
+    key: Uint8Array,
+    nonce: Uint8Array,
+    aad?: Uint8Array,
+    options?: GcmOptions,
+    ...surplus: []
+  ): Aead {
+    const factory = ArrayBuffer.isView(nonce) && nonce.length === 12 ? usual : hashed;
+    return factory(key, nonce, aad, options, ...surplus);
   }
-  const withKey: typeof usual.withKey = (key, options): KeyedAead =>
-    ((options?.nonceLength ?? 12) === 12 ? usual : hashed).withKey(key, options);
+  const withKey: typeof usual.withKey = (key, options, ...surplus: []): KeyedAead =>
+    ((options?.nonceLength ?? 12) === 12 ? usual : hashed).withKey(key, options, ...surplus);
   const parts: AeadParts = { perform, scheme, otherNonces };
   const members = { withKey, [PARTS]: parts };
   return Object.assign(gcm, usual, members) as unknown as AesAead<GcmOptions> & VariableNonce;
@@ -106,7 +109,7 @@ export function defineXaes(): AesAead {
     params: { blockSize: 16, nonceLength: 24, tagLength: 16, withAAD: true },
     keyLengths: [32],
     nonceLengths: [24, 24],
-    performAsync: performGcmAsync,
+    webCrypto: GCM_ON_WEBCRYPTO,
     endsInKernel: true,
   }) as AesAead;
 }
@@ -115,7 +118,7 @@ export function defineCcm(): AesAead & VariableNonce {
   return defineAead({
     ...baseScheme(CCM, 'aes-ccm: invalid tag', [4, 6, 8, 10, 12, 14, 16]),
     nonceLengths: [7, 13],
-    performAsync: performAesAsync,
+    webCrypto: AES_ON_WEBCRYPTO,
     // The length must fit in the bytes that the nonce leaves.
     maxLength: (nonceLength) => 256 ** (15 - nonceLength) - 1,
   }) as AesAead & VariableNonce;
@@ -133,7 +136,7 @@ export function defineSiv(): SivFactory {
   const base = {
     ...baseScheme(siv([]), 'invalid siv tag'),
     keyLengths: [32, 48, 64],
-    performAsync: performAesAsync,
+    webCrypto: AES_ON_WEBCRYPTO,
     maxLength: () => Number.MAX_SAFE_INTEGER,
   };
 

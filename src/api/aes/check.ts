@@ -2,7 +2,8 @@
 
 import { isBytes } from '../../base/bytes.js';
 import { wrongType } from '../../base/errors.js';
-import { checkSized } from '../check.js';
+import { checkNoSurplus, checkOptions, checkSized } from '../check.js';
+import { MODE_HINTS } from './option-hints.js';
 
 export const AES_KEY_LENGTHS: readonly number[] = [16, 24, 32];
 
@@ -18,8 +19,14 @@ export function checkBlock(block: unknown, name: string): Uint8Array {
   return checkSized(block, name, [16]);
 }
 
-/** Bytes after a cipher's own arguments are meant as associated data, which must not be ignored. */
-export function refuseAad(rest: unknown[]): void {
+/** The options in `rest`, the arguments after the key and any nonce of a mode without AAD. */
+export function checkModeOptions<Options extends object>(
+  rest: readonly unknown[],
+  names: readonly string[],
+): Partial<Options> {
+  if (rest.length === 0) return {};
   const aad = rest.find(isBytes);
   if (aad) throw wrongType('aad', 'nothing', aad);
+  checkNoSurplus(rest.slice(1), 'nothing after the options');
+  return checkOptions(rest[0] as Options, names, MODE_HINTS);
 }

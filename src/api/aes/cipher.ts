@@ -3,12 +3,14 @@
 import { EMPTY, overlaps, wipe } from '../../base/bytes.js';
 import { codedError, encryptedTwice } from '../../base/errors.js';
 import { abortReason, type Signal } from '../../base/signal.js';
-import { performAesAsync } from '../../engine/async/aes.js';
+import { AES_ON_WEBCRYPTO } from '../../engine/async/executors/webcrypto/aes.js';
+import { performAsync } from '../../engine/async/operation.js';
 import type { Operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
-import { checkBytes, checkSized, signalOf } from '../check.js';
+import { perform } from '../../engine/perform.js';
+import { checksumOf, checkUnchanged } from '../borrowed-key.js';
+import { checkBytes, checkNoSurplus, checkSized, signalOf } from '../check.js';
 import type { Bytes, CipherParams, MessageCipher } from '../types.js';
-import { AES_KEY_LENGTHS, checkBlock, refuseAad } from './check.js';
+import { AES_KEY_LENGTHS, checkBlock, checkModeOptions } from './check.js';
 
 /** The arguments of one call, with their types checked. */
 export interface Call {
@@ -27,7 +29,8 @@ export interface Job {
   finish?(): Bytes;
 }
 
-export type Prepare = (call: Call) => Job;
+/** Gives the result itself if no long work is left. */
+export type Prepare = (call: Call) => Job | Bytes;
 
 export type CipherFactory<Arguments extends unknown[]> = {
   (key: Uint8Array, ...rest: Arguments): MessageCipher;
@@ -55,24 +58,30 @@ export function run(job: Job): Bytes {
 
 async function runAsync(job: Job, signal: Signal): Promise<Bytes> {
   try {
-    return resultOf(job, await performAesAsync(job.op, signal));
+    return resultOf(job, await performAsync(job.op, signal, AES_ON_WEBCRYPTO));
   } finally {
     if (job.held) wipe(job.held);
   }
 }
 
-/** `choose` is given the argument after the key and any nonce. */
+/** Options for ECB and CBC. */
+export type BlockOpts = {
+  /** Leaves out PKCS#7 padding. The data must then be whole blocks. */
+  disablePadding?: boolean | null;
+};
+
+/** `choose` is given the options, which have none but `optionNames`. */
 export function defineCipher<Factory>(
   params: CipherParams,
-  choose: (options: unknown) => Prepare,
-  keyLengths = AES_KEY_LENGTHS,
+  choose: (options: BlockOpts) => Prepare,
+  { keyLengths = AES_KEY_LENGTHS, optionNames = [] as string[] } = {},
 ): Factory {
   // Not an arrow function, so that `new` works.
-  function factory(key: Uint8Array, ...rest: unknown[]): MessageCipher {
+  function factory(key: Uint8Array, second?: unknown, ...more: unknown[]): MessageCipher {
     checkSized(key, 'key', keyLengths);
-    const nonce = params.nonceLength ? new Uint8Array(checkBlock(rest.shift(), 'nonce')) : EMPTY;
-    refuseAad(rest);
-    return messageCipher(choose(rest[0]), key, keyLengths, nonce);
+    const nonce = params.nonceLength ? new Uint8Array(checkBlock(second, 'nonce')) : EMPTY;
+    const rest = params.nonceLength ? more : [second, ...more];
+    return messageCipher(choose(checkModeOptions(rest, optionNames)), key, keyLengths, nonce);
   }
   return Object.assign(factory, params) as Factory;
 }
@@ -83,6 +92,7 @@ function messageCipher(
   keyLengths: readonly number[],
   nonce: Uint8Array,
 ): MessageCipher {
+  const checksum = checksumOf(key);
   let hasEncrypted = false;
 
   /** `runner` reads the key before it returns. */
@@ -91,10 +101,13 @@ function messageCipher(
     isEncrypting: boolean,
     givenData: unknown,
     givenOutput: unknown,
+    surplus: [],
     signal?: Signal,
-  ): Result {
+  ): Result | Bytes {
+    checkNoSurplus(surplus, 'the data, an output and, if it is async, options');
     if (isEncrypting && hasEncrypted) throw encryptedTwice();
     checkSized(key, 'key', keyLengths);
+    checkUnchanged(key, checksum);
     const data = checkBytes(givenData, 'data');
     const output = givenOutput == null ? undefined : checkBytes(givenOutput, 'output');
     if (signal?.aborted) {
@@ -106,8 +119,9 @@ function messageCipher(
     const safeKey = output && overlaps(output, key) ? new Uint8Array(key) : key;
     try {
       const job = prepare({ isEncrypting, key: safeKey, nonce, data, output });
-      job.op.isOutputNew = !output;
       hasEncrypted ||= isEncrypting;
+      if (!('op' in job)) return job;
+      job.op.isOutputNew = !output;
       return runner(job, signal);
     } finally {
       if (safeKey !== key) wipe(safeKey);
@@ -115,11 +129,11 @@ function messageCipher(
   }
 
   return {
-    encrypt: (data, output) => call(run, true, data, output),
-    decrypt: (data, output) => call(run, false, data, output),
-    encryptAsync: async (data, output, options) =>
-      call(runAsync, true, data, output, signalOf(options)),
-    decryptAsync: async (data, output, options) =>
-      call(runAsync, false, data, output, signalOf(options)),
+    encrypt: (data, output, ...surplus: []) => call(run, true, data, output, surplus),
+    decrypt: (data, output, ...surplus: []) => call(run, false, data, output, surplus),
+    encryptAsync: async (data, output, options, ...surplus: []) =>
+      call(runAsync, true, data, output, surplus, signalOf(options)),
+    decryptAsync: async (data, output, options, ...surplus: []) =>
+      call(runAsync, false, data, output, surplus, signalOf(options)),
   };
 }

@@ -1,7 +1,7 @@
 import { EMPTY } from '../../base/bytes.js';
 import { codedError, destroyed, overLimit, wrongValue } from '../../base/errors.js';
 import { generate, update } from '../../modes/ctr-drbg.js';
-import { checkBytes, checkInteger, checkSized } from '../check.js';
+import { checkBytes, checkInteger, checkNoSurplus, checkSized } from '../check.js';
 import type { Bytes, PRG } from '../types.js';
 
 // The limits of SP 800-90A, table 3.
@@ -14,21 +14,29 @@ export class AesGenerator implements PRG {
   private state: Uint8Array | undefined;
   private requests = 0;
 
-  constructor(keyLength: number, seed: Uint8Array, personalization?: Uint8Array | null) {
+  constructor(
+    keyLength: number,
+    seed: Uint8Array,
+    personalization?: Uint8Array | null,
+    ...surplus: []
+  ) {
+    checkNoSurplus(surplus, 'a seed and a personalization string');
     const state = new Uint8Array(keyLength + 16);
     update(state, checkSeed(seed, state), checkExtra(personalization, 'personalization', state));
     this.state = state;
   }
 
   /** Reseeds. */
-  addEntropy(seed: Uint8Array, info?: Uint8Array | null): void {
+  addEntropy(seed: Uint8Array, info?: Uint8Array | null, ...surplus: []): void {
+    checkNoSurplus(surplus, 'addEntropy(seed, info)');
     const state = this.liveState();
     update(state, checkSeed(seed, state), checkExtra(info, 'info', state));
     this.requests = 0;
   }
 
   /** Up to 65,536 bytes. */
-  randomBytes(bytesLength: number, info?: Uint8Array | null): Bytes {
+  randomBytes(bytesLength: number, info?: Uint8Array | null, ...surplus: []): Bytes {
+    checkNoSurplus(surplus, 'randomBytes(length, info)');
     const state = this.liveState();
     const additional = checkExtra(info, 'info', state);
     if (checkInteger(bytesLength, 'bytesLength') > MAX_BYTES) {

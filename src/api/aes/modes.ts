@@ -2,29 +2,21 @@
 
 import { addTo } from '../../base/block.js';
 import { wipe } from '../../base/bytes.js';
-import { overLimit, wrongType, wrongValue } from '../../base/errors.js';
+import { overLimit, wrongValue } from '../../base/errors.js';
 import { DECRYPT, ENCRYPT, KEY, START, XOR } from '../../engine/abi.js';
 import { CTR } from '../../engine/kernels/aes.js';
-import type { Kernel } from '../../engine/kernels/kernel.js';
+import type { Kernel } from '../../engine/operation.js';
 import { type Algorithm, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
+import { perform } from '../../engine/perform.js';
 import { counting, expandForward } from '../../modes/parts.js';
 import { hasEqualHalves, XTS } from '../../modes/xts.js';
 import { checkFlag, outputFor } from '../check.js';
-import { warnOfForeignOptions } from '../foreign-options.js';
 import { type ModeParts, PARTS } from '../incremental/parts.js';
 import { keystream } from '../keystream.js';
 import type { CipherParams, Keystream } from '../types.js';
 import { checkAesKey, checkBlock } from './check.js';
-import { type Call, defineCipher, type Job, type Prepare } from './cipher.js';
-import { FOREIGN_TO_BLOCK_MODES, FOREIGN_TO_OTHER_MODES } from './foreign-names.js';
+import { type Call, defineCipher, type Job } from './cipher.js';
 import { decryptPadded, encryptPadded } from './padded.js';
-
-/** Options for ECB and CBC. */
-export type BlockOpts = {
-  /** Leaves out PKCS#7 padding. The data must then be whole blocks. */
-  disablePadding?: boolean | null;
-};
 
 const WITH_NONCE: CipherParams = { blockSize: 16, nonceLength: 16 };
 
@@ -40,18 +32,9 @@ function withParts<Factory>(factory: object, parts: Omit<ModeParts, 'perform'>):
   return Object.assign(factory, { [PARTS]: { perform, ...parts } }) as Factory;
 }
 
-function withoutOptions(name: string, prepare: Prepare): (options: unknown) => Prepare {
-  return (options) => {
-    if (options && typeof options === 'object') {
-      warnOfForeignOptions(name, options, FOREIGN_TO_OTHER_MODES);
-    }
-    return prepare;
-  };
-}
-
-export function defineStreamMode<Factory>(name: string, algorithm: Kernel): Factory {
+export function defineStreamMode<Factory>(algorithm: Kernel): Factory {
   const prepare = (call: Call): Job => sameLength(algorithm, call);
-  const factory: object = defineCipher(WITH_NONCE, withoutOptions(name, prepare));
+  const factory: object = defineCipher(WITH_NONCE, () => prepare);
   const directions = { encryption: algorithm, decryption: algorithm };
   return withParts(factory, { ...directions, hasNonce: true, takesWholeBlocks: false });
 }
@@ -70,12 +53,11 @@ export function defineBlockMode<Factory>(
     return sameLength(isEncrypting ? encryption : decryption, call);
   };
   const [padded, unpadded] = [prepare(true), prepare(false)];
-  const factory: object = defineCipher(hasNonce ? WITH_NONCE : { blockSize: 16 }, (options) => {
-    if (options == null) return padded;
-    if (typeof options !== 'object') throw wrongType('options', 'an object of options', options);
-    warnOfForeignOptions(name, options, FOREIGN_TO_BLOCK_MODES);
-    return checkFlag((options as BlockOpts).disablePadding, 'disablePadding') ? unpadded : padded;
-  });
+  const factory: object = defineCipher(
+    hasNonce ? WITH_NONCE : { blockSize: 16 },
+    ({ disablePadding }) => (checkFlag(disablePadding, 'disablePadding') ? unpadded : padded),
+    { optionNames: ['disablePadding'] },
+  );
   return withParts(factory, { encryption, decryption, hasNonce, takesWholeBlocks: true });
 }
 
@@ -93,7 +75,7 @@ function prepareXts(call: Call): Job {
 }
 
 export function defineXts<Factory>(): Factory {
-  return defineCipher(WITH_NONCE, withoutOptions('xts', prepareXts), [32, 64]);
+  return defineCipher(WITH_NONCE, () => prepareXts, { keyLengths: [32, 64] });
 }
 
 export function counterKeystream(key: Uint8Array, counterBlock: Uint8Array): Keystream {

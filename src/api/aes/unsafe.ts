@@ -15,9 +15,9 @@ import {
 } from '../../engine/abi.js';
 import { CTR, ECB_DECRYPT, ECB_ENCRYPT } from '../../engine/kernels/aes.js';
 import { type Operation, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
+import { perform } from '../../engine/perform.js';
 import { mixRoundKey, roundKeys } from '../../portable/aes/round-keys.js';
-import { checkBytes, outputFor } from '../check.js';
+import { checkBytes, checkNoSurplus, outputFor } from '../check.js';
 import type { Bytes } from '../types.js';
 import { checkAesKey, checkBlock } from './check.js';
 
@@ -72,12 +72,14 @@ export function expandKeyDecLE(key: Uint8Array): Uint32Array {
   return backward;
 }
 
-export function encryptBlock(xk: Uint32Array, block: Uint8Array): Bytes {
+export function encryptBlock(xk: Uint32Array, block: Uint8Array, ...surplus: []): Bytes {
+  checkNoSurplus(surplus, 'encryptBlock(xk, block)');
   checkBlock(block, 'block');
   return performWith(xk, operation(ECB_ENCRYPT, KEY | START | ENCRYPT, EMPTY, EMPTY, block, block));
 }
 
-export function decryptBlock(xk: Uint32Array, block: Uint8Array): Bytes {
+export function decryptBlock(xk: Uint32Array, block: Uint8Array, ...surplus: []): Bytes {
+  checkNoSurplus(surplus, 'decryptBlock(xk, block)');
   checkBlock(block, 'block');
   return performWith(xk, operation(ECB_DECRYPT, KEY | START | DECRYPT, EMPTY, EMPTY, block, block));
 }
@@ -123,7 +125,9 @@ export function ctrCounter(
   nonce: Uint8Array,
   src: Uint8Array,
   dst?: Uint8Array | null,
+  ...surplus: []
 ): Bytes {
+  checkNoSurplus(surplus, 'ctrCounter(xk, nonce, src, dst)');
   return count(xk, 0, nonce, src, dst);
 }
 
@@ -133,6 +137,8 @@ export function ctr32(
   nonce: Uint8Array,
   src: Uint8Array,
   dst?: Uint8Array | null,
+  ...surplus: []
 ): Bytes {
+  checkNoSurplus(surplus, 'ctr32(xk, isLE, nonce, src, dst)');
   return count(xk, isLE ? COUNT_FIRST_WORD : COUNT_LAST_WORD, nonce, src, dst);
 }

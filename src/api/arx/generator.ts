@@ -1,9 +1,9 @@
 // The ChaCha generator of libtomcrypt and noble. Its state is a key and a nonce, its output their
 // keystream, and a seed is XORed into the state, wrapping around.
 
-import { destroyed, overLimit, wrongType, wrongValue } from '../../base/errors.js';
+import { destroyed, overLimit, wrongValue } from '../../base/errors.js';
 import { CHACHA_STREAM } from '../../engine/kernels/chacha.js';
-import { checkBytes, checkInteger } from '../check.js';
+import { checkBytes, checkInteger, checkNoSurplus } from '../check.js';
 import { randomBytes } from '../random.js';
 import type { Bytes, Keystream, PRG } from '../types.js';
 import { arxKeystream } from './stream.js';
@@ -12,10 +12,6 @@ const KEY_BYTES = 32;
 
 /** As much as a one-shot call can make: 2^32 - 1 blocks. */
 const MAX_BYTES = 274_877_906_880;
-
-function refuseExtra(value: unknown, name: string): void {
-  if (value != null) throw wrongType(name, 'nothing for this generator', value);
-}
 
 function checkSeed(seed: unknown): Uint8Array {
   const bytes = checkBytes(seed, 'seed');
@@ -32,8 +28,8 @@ export class ChaChaGenerator implements PRG {
   private stream: Keystream | undefined;
   private position = 0;
 
-  constructor(nonceLength: number, rounds: number, seed?: Uint8Array | null, extra?: undefined) {
-    refuseExtra(extra, 'personalization');
+  constructor(nonceLength: number, rounds: number, seed?: Uint8Array | null, ...surplus: []) {
+    checkNoSurplus(surplus, 'a seed alone, since this generator has no personalization');
     this.nonceLen = nonceLength;
     this.rounds = rounds;
     this.state = new Uint8Array(KEY_BYTES + nonceLength);
@@ -43,8 +39,8 @@ export class ChaChaGenerator implements PRG {
   }
 
   /** Replaces the state by the generator's next output, XORed with `seed`. */
-  addEntropy(seed: Uint8Array, info?: undefined): void {
-    refuseExtra(info, 'info');
+  addEntropy(seed: Uint8Array, ...surplus: []): void {
+    checkNoSurplus(surplus, 'addEntropy(seed)');
     checkSeed(seed);
     const next = this.randomBytes(this.state.length);
     this.state.set(next);
@@ -52,9 +48,9 @@ export class ChaChaGenerator implements PRG {
     this.mixIn(seed);
   }
 
-  randomBytes(bytesLength: number, info?: undefined): Bytes {
+  randomBytes(bytesLength: number, ...surplus: []): Bytes {
     if (!this.stream) throw destroyed('the generator');
-    refuseExtra(info, 'info');
+    checkNoSurplus(surplus, 'randomBytes(length)');
     const left = MAX_BYTES - this.position;
     if (checkInteger(bytesLength, 'bytesLength') > left) {
       throw overLimit('bytesLength', `the ${left} bytes left`, bytesLength);

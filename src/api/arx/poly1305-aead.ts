@@ -8,7 +8,7 @@ import {
   VERIFY,
   XOR,
 } from '../../engine/abi.js';
-import type { Kernel } from '../../engine/kernels/kernel.js';
+import type { Kernel } from '../../engine/operation.js';
 import type { AeadScheme } from '../aead/message.js';
 import { checkInteger } from '../check.js';
 

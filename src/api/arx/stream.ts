@@ -2,12 +2,12 @@
 
 import { codedError, wrongType, wrongValue } from '../../base/errors.js';
 import { KEY, START, XOR } from '../../engine/abi.js';
-import type { Kernel } from '../../engine/kernels/kernel.js';
+import type { Kernel } from '../../engine/operation.js';
 import { operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
+import { perform } from '../../engine/perform.js';
 import type { Core } from '../../portable/arx/stream.js';
 import { subkey } from '../../portable/arx/subkey.js';
-import { checkBytes, checkInteger, checkSized, outputFor } from '../check.js';
+import { checkBytes, checkInteger, checkNoSurplus, checkSized, outputFor } from '../check.js';
 import { keystream } from '../keystream.js';
 import type { Keystream, XorStream } from '../types.js';
 
@@ -22,7 +22,8 @@ const LAST_BLOCK = 2 ** 32 - 2;
 export function defineXorStream(kernel: Kernel, nonceLength: number, rounds: number): XorStream {
   const keyLengths = keyLengthsFor(nonceLength);
   const nonceLengths = [nonceLength];
-  return (key, nonce, data, output, counter) => {
+  return (key, nonce, data, output, counter, ...surplus: []) => {
+    checkNoSurplus(surplus, '(key, nonce, data, output, counter)');
     checkSized(key, 'key', keyLengths);
     checkSized(nonce, 'nonce', nonceLengths);
     const { length } = checkBytes(data, 'data');
@@ -80,11 +81,11 @@ export function deriveInto(
   input: Uint32Array,
   output: Uint32Array,
 ): void {
-  const read = (words: Uint32Array, name: string, length: number): number[] => {
-    const view = wordView(words, name, length);
-    return Array.from({ length }, (_, i) => view.getInt32(4 * i, true));
-  };
-  const matrix = [read(constants, 'constants', 4), read(key, 'key', 8), read(input, 'input', 4)];
-  const result = wordView(output, 'output', 8);
-  for (const [i, word] of subkey(core, matrix.flat()).entries()) result.setInt32(4 * i, word, true);
+  subkey(
+    core,
+    wordView(constants, 'constants', 4),
+    wordView(key, 'key', 8),
+    wordView(input, 'input', 4),
+    wordView(output, 'output', 8),
+  );
 }

@@ -1,9 +1,9 @@
 // BLAKE2b, which takes options where the other hashes take an output.
 
 import { wrongValue } from '../../base/errors.js';
+import { type Blake2bParams, beginBlake2b, digestBlake2b } from '../../engine/hash.js';
 import { BLAKE2B512 } from '../../engine/kernels/hash.js';
-import { type Blake2bParams, beginBlake2b, digestBlake2b } from '../../engine/sync/blake2b.js';
-import { checkBytes, checkInteger, checkOptions, checkSized } from '../check.js';
+import { checkBytes, checkInteger, checkNoSurplus, checkOptions, checkSized } from '../check.js';
 import { FUNCTION, Incremental } from './hash.js';
 import type { Blake2b, Blake2bOptions, Bytes, Hasher } from './types.js';
 
@@ -29,9 +29,12 @@ function checkParams(options: Blake2bOptions | null | undefined): Blake2bParams 
 
 export function defineBlake2b(): Blake2b {
   const { outputLen, blockLen } = BLAKE2B512;
-  const oneShot = (data: Uint8Array, options?: Blake2bOptions | null): Bytes =>
-    digestBlake2b(checkParams(options), checkBytes(data, 'data'));
-  const create = (options?: Blake2bOptions | null): Hasher => {
+  const oneShot = (data: Uint8Array, options?: Blake2bOptions | null, ...surplus: []): Bytes => {
+    checkNoSurplus(surplus, 'blake2b(data, options)');
+    return digestBlake2b(checkParams(options), checkBytes(data, 'data'));
+  };
+  const create = (options?: Blake2bOptions | null, ...surplus: []): Hasher => {
+    checkNoSurplus(surplus, 'blake2b.create(options)');
     const params = checkParams(options);
     return new Incremental({ outputLen: params.dkLen, blockLen }, beginBlake2b(params));
   };

@@ -1,9 +1,9 @@
 // The one-shot and incremental shapes of a hash.
 
 import { alreadyDigested, destroyed, wrongType } from '../../base/errors.js';
+import { begin, digest, type HashState } from '../../engine/hash.js';
 import type { HashFunction } from '../../engine/kernels/hash.js';
-import { begin, digest, type HashState } from '../../engine/sync/hashing.js';
-import { checkBytes, outputFor } from '../check.js';
+import { checkBytes, checkNoSurplus, checkNoSurplusButIndex, outputFor } from '../check.js';
 import type { Bytes, Hash, Hasher } from './types.js';
 
 /** A registered symbol, so that a hash from `require` works with an `hmac` from `import`. */
@@ -17,9 +17,14 @@ export function checkHash(hash: unknown): HashFunction {
 
 export function defineHash(hash: HashFunction): Hash {
   const { outputLen, blockLen } = hash;
-  const oneShot = (data: Uint8Array, output?: Uint8Array | null): Bytes =>
-    digest(hash, undefined, checkBytes(data, 'data'), outputFor(outputLen, output));
-  const create = (): Hasher => createHasher(hash, undefined);
+  const oneShot = (data: Uint8Array, output?: Uint8Array | null, ...surplus: []): Bytes => {
+    checkNoSurplus(surplus, 'hash(data, output)');
+    return digest(hash, undefined, checkBytes(data, 'data'), outputFor(outputLen, output));
+  };
+  const create = (...surplus: []): Hasher => {
+    checkNoSurplus(surplus, 'create(). For a key, use hmac.create(hash, key)');
+    return createHasher(hash, undefined);
+  };
   return Object.assign(oneShot, { outputLen, blockLen, create, [FUNCTION]: hash });
 }
 
@@ -40,12 +45,14 @@ export class Incremental implements Hasher {
     this.state = state;
   }
 
-  update(data: Uint8Array): this {
+  update(data: Uint8Array, ...surplus: []): this {
+    checkNoSurplusButIndex(surplus, 'update(data), once for each piece');
     this.open().update(checkBytes(data, 'data'));
     return this;
   }
 
-  digest(): Bytes {
+  digest(...surplus: []): Bytes {
+    checkNoSurplus(surplus, 'digest(). Give data to update(), and make text with bytesToHex');
     const digest = new Uint8Array(this.outputLen);
     this.open().digestInto(digest);
     this.state.destroy();
@@ -53,7 +60,8 @@ export class Incremental implements Hasher {
     return digest;
   }
 
-  digestInto(output: Uint8Array): void {
+  digestInto(output: Uint8Array, ...surplus: []): void {
+    checkNoSurplus(surplus, 'digestInto(output)');
     this.open();
     // The state never meets `output`, whose getters could end it.
     const place = outputFor(this.outputLen, checkBytes(output, 'output'));

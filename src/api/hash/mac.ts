@@ -4,10 +4,16 @@ import { BLOCK_BYTES } from '../../base/block.js';
 import { EMPTY } from '../../base/bytes.js';
 import { alreadyDigested, destroyed } from '../../base/errors.js';
 import { AUTHENTICATE, FINISH, KEEP, KEY, START } from '../../engine/abi.js';
-import type { Kernel } from '../../engine/kernels/kernel.js';
+import type { Kernel } from '../../engine/operation.js';
 import { type Algorithm, type Operation, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
-import { checkBytes, checkSized, outputFor } from '../check.js';
+import { perform } from '../../engine/perform.js';
+import {
+  checkBytes,
+  checkNoSurplus,
+  checkNoSurplusButIndex,
+  checkSized,
+  outputFor,
+} from '../check.js';
 import type { Bytes, CMac, IHash2 } from '../types.js';
 
 /** The 16-byte tag of a whole message. */
@@ -34,12 +40,14 @@ export class Mac implements IHash2 {
   private readonly pending = new Uint8Array(BLOCK_BYTES);
   private pendingLength = 0;
 
-  constructor(kernel: Kernel, key: Uint8Array) {
+  constructor(kernel: Kernel, key: Uint8Array, ...surplus: []) {
+    checkNoSurplus(surplus, 'create(key), and then update(data)');
     this.op = operation(kernel, KEY | START | KEEP, key);
     perform(this.op);
   }
 
-  update(data: Uint8Array): this {
+  update(data: Uint8Array, ...surplus: []): this {
+    checkNoSurplusButIndex(surplus, 'update(data), once for each piece');
     this.checkOpen();
     const { length } = checkBytes(data, 'data');
     let at = 0;
@@ -57,7 +65,8 @@ export class Mac implements IHash2 {
   }
 
   /** Writes the tag to the start of `output`, and wipes the state. */
-  digestInto(output: Uint8Array): void {
+  digestInto(output: Uint8Array, ...surplus: []): void {
+    checkNoSurplus(surplus, 'digestInto(output)');
     this.checkOpen();
     const place = outputFor(BLOCK_BYTES, checkBytes(output, 'output'));
     // A getter of `output` may have ended this MAC.
@@ -69,7 +78,8 @@ export class Mac implements IHash2 {
     this.wipe();
   }
 
-  digest(): Bytes {
+  digest(...surplus: []): Bytes {
+    checkNoSurplus(surplus, 'digest(). Give data to update(), and make text with bytesToHex');
     const tag = new Uint8Array(BLOCK_BYTES);
     this.digestInto(tag);
     this.destroyed = true;
@@ -110,7 +120,9 @@ export function defineMac<Instance extends IHash2, Rest extends unknown[]>(
   keyLengths: readonly number[],
   create: (key: Uint8Array, ...rest: Rest) => Instance,
 ): CMac<Instance, Rest> {
-  const mac = (message: Uint8Array, key: Uint8Array): Bytes =>
-    authenticate(algorithm, checkSized(key, 'key', keyLengths), message);
+  const mac = (message: Uint8Array, key: Uint8Array, ...surplus: []): Bytes => {
+    checkNoSurplus(surplus, '(message, key)');
+    return authenticate(algorithm, checkSized(key, 'key', keyLengths), message);
+  };
   return Object.assign(mac, { outputLen: BLOCK_BYTES, blockLen: BLOCK_BYTES, create });
 }

@@ -3,7 +3,7 @@
 import { BLOCK_BYTES } from '../../base/block.js';
 import { wrongType } from '../../base/errors.js';
 import { ABSORB, DECRYPT, ENCRYPT, KEEP, KEY, START, XOR } from '../../engine/abi.js';
-import { operation } from '../../engine/operation.js';
+import { type Algorithm, operation } from '../../engine/operation.js';
 import { type AnyScheme, messageOperation } from '../aead/message.js';
 import { Blockwise } from './blockwise.js';
 import { Bytewise } from './bytewise.js';
@@ -53,10 +53,18 @@ export function beginAead(
   return new Bytewise(kernel, scheme.params.blockSize);
 }
 
-function modeKernel(parts: ModeParts, { isEncrypting, key, nonce }: Start): KeptKernel {
+/** A mode's algorithm for one direction, and its step that goes over the data. */
+export function modeStep(
+  parts: ModeParts,
+  isEncrypting: boolean,
+): { algorithm: Algorithm; step: number } {
   const algorithm = isEncrypting ? parts.encryption : parts.decryption;
   const isKeystream = !algorithm.plan && algorithm.definition.steps & XOR;
-  const step = isKeystream ? XOR : isEncrypting ? ENCRYPT : DECRYPT;
+  return { algorithm, step: isKeystream ? XOR : isEncrypting ? ENCRYPT : DECRYPT };
+}
+
+function modeKernel(parts: ModeParts, { isEncrypting, key, nonce }: Start): KeptKernel {
+  const { algorithm, step } = modeStep(parts, isEncrypting);
   return new KeptKernel(parts.perform, operation(algorithm, KEY | START | KEEP, key, nonce), step);
 }
 

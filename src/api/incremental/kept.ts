@@ -1,7 +1,7 @@
 import { EMPTY } from '../../base/bytes.js';
 import { type FINISH, KEEP, type VERIFY } from '../../engine/abi.js';
+import { releaseState } from '../../engine/memory.js';
 import { type Operation, operation } from '../../engine/operation.js';
-import { releaseState } from '../../engine/sync/states.js';
 import type { Perform } from './parts.js';
 
 /** A kernel in the middle of a message. Its state is bytes that go through the frame at each call. */

@@ -5,7 +5,14 @@ import { codedError, overLimit, wrongType } from '../../base/errors.js';
 import { FINISH, VERIFY } from '../../engine/abi.js';
 import { checkNonce, forgery } from '../aead/message.js';
 import { checkAesKey, checkBlock } from '../aes/check.js';
-import { checkBytes, checkFlag, checkOptions, checkSized, outputFor } from '../check.js';
+import {
+  checkBytes,
+  checkFlag,
+  checkNoSurplus,
+  checkOptions,
+  checkSized,
+  outputFor,
+} from '../check.js';
 import { Lifetime } from '../lifetime.js';
 import type { Bytes } from '../types.js';
 import { beginAead, beginBlockMode, beginStreamMode, checkOnePass, schemeFor } from './begin.js';
@@ -75,7 +82,8 @@ class Calls {
     this.#lifetime = new Lifetime(name, () => this.message.pieces.wipe());
   }
 
-  update(data: unknown, output: unknown): Bytes {
+  update(data: unknown, output: unknown, ...surplus: []): Bytes {
+    checkNoSurplus(surplus, 'update(data, output)');
     return this.#use(() => {
       const { pieces, maxLength } = this.message;
       const input = checkBytes(data, 'data');
@@ -121,8 +129,9 @@ class Calls {
 export function createEncryptor(cipher: unknown, ...rest: Arguments): Encryptor {
   const calls = new Calls(cipher, true, rest);
   return {
-    update: (data, output) => calls.update(data, output),
-    final() {
+    update: (data, output, ...surplus: []) => calls.update(data, output, ...surplus),
+    final(...surplus: []) {
+      checkNoSurplus(surplus, 'final(). Give the last piece to update()');
       const tag = new Uint8Array(calls.message.tagLength);
       const ciphertext = calls.final(() => tag);
       return tag.length > 0 ? { ciphertext, tag } : { ciphertext };
@@ -141,8 +150,11 @@ export function createDecryptor(cipher: unknown, ...rest: Arguments): Decryptor 
     return EMPTY;
   }
   return {
-    update: (data, output) => calls.update(data, output),
-    final: (tag) => calls.final(() => checkTag(tag)),
+    update: (data, output, ...surplus: []) => calls.update(data, output, ...surplus),
+    final(tag, ...surplus: []) {
+      checkNoSurplus(surplus, 'final(tag). Give the last piece to update()');
+      return calls.final(() => checkTag(tag));
+    },
     destroy: () => calls.destroy(),
   };
 }

@@ -2,13 +2,20 @@
 
 import { EMPTY, isBytes } from '../../base/bytes.js';
 import { codedError, wrongType, wrongValue } from '../../base/errors.js';
-import type { Derivation, KdfInputs } from '../../engine/backends/kdf/request.js';
+import type { Derivation, KdfInputs } from '../../engine/backends/derivation.js';
 import { type Argon2Name, argon2Kdf, pbkdf2Kdf, scryptKdf } from '../../engine/kernels/kdf.js';
-import { checkBytes, checkCallback, checkChoice, checkInteger, checkSignal } from '../check.js';
-import { type ForeignOptions, warnOfForeignOptions } from '../foreign-options.js';
+import {
+  checkBytes,
+  checkCallback,
+  checkChoice,
+  checkInteger,
+  checkOptions,
+  checkSignal,
+  type OptionHint,
+} from '../check.js';
 import { checkHash } from '../hash/hash.js';
-import { utf8ToBytes } from '../noble/encoding.js';
-import { FOREIGN_TO_ARGON2, FOREIGN_TO_PBKDF2, FOREIGN_TO_SCRYPT } from './foreign-names.js';
+import { utf8ToBytes } from '../utf8.js';
+import { ARGON2_HINTS, PBKDF2_HINTS, SCRYPT_HINTS } from './option-hints.js';
 import type {
   Argon2Options,
   KdfOptions,
@@ -23,6 +30,8 @@ const GIB = 0x40000000;
 const MOST_MEMORY = MAX_U32;
 const MOST_KEY_BYTES = 0x1fffffff;
 
+const ARGON2_OPTIONS = ['t', 'm', 'p', 'version', 'key', 'personalization', 'maxmem', 'onProgress'];
+
 export function preparePbkdf2(
   hash: unknown,
   password: unknown,
@@ -30,7 +39,7 @@ export function preparePbkdf2(
   options: Pbkdf2Options,
 ): Derivation {
   const found = checkHash(hash);
-  checkObject(options, 'pbkdf2', FOREIGN_TO_PBKDF2);
+  checkKdfOptions(options, ['c'], PBKDF2_HINTS);
   return {
     kdf: pbkdf2Kdf(found, checkInteger(options.c, 'c', 1, MAX_U32)),
     keyLength: checkKeyLength(options, 1),
@@ -45,7 +54,7 @@ export function prepareScrypt(
   salt: unknown,
   options: ScryptOptions,
 ): Derivation {
-  checkObject(options, 'scrypt', FOREIGN_TO_SCRYPT);
+  checkKdfOptions(options, ['N', 'r', 'p', 'maxmem', 'onProgress'], SCRYPT_HINTS);
   const N = checkInteger(options.N, 'N', 2);
   if (2 ** Math.round(Math.log2(N)) !== N) throw wrongValue('N', 'a power of 2', N);
   const [r, p] = [checkInteger(options.r, 'r', 1), checkInteger(options.p, 'p', 1)];
@@ -70,7 +79,7 @@ export function prepareArgon2(
   given: Argon2Options | null | undefined,
 ): Derivation {
   const options = given ?? {};
-  checkObject(options, name, FOREIGN_TO_ARGON2);
+  checkKdfOptions(options, ARGON2_OPTIONS, ARGON2_HINTS);
   const t = checkInteger(options.t ?? 3, 't', 1, MAX_U32);
   const p = checkInteger(options.p ?? 1, 'p', 1, 0xffffff);
   const m = checkInteger(options.m ?? GIB / 1024, 'm', 8 * p, MAX_U32);
@@ -87,13 +96,10 @@ export function prepareArgon2(
   return { kdf: argon2Kdf({ name, t, m, p, version }), keyLength, onProgress, signal, inputs };
 }
 
-/** Options that @noble/hashes takes, and so may have other properties too. */
-function checkObject(options: unknown, owner: string, foreign: ForeignOptions): void {
-  if (typeof options !== 'object' || options === null || Symbol.iterator in options) {
-    throw wrongType('options', 'an object of options', options);
-  }
-  warnOfForeignOptions(owner, options, foreign);
-  checkInteger((options as KdfOptions).asyncTick ?? 0, 'asyncTick');
+function checkKdfOptions(options: KdfOptions, names: string[], hints: readonly OptionHint[]): void {
+  if (options == null) throw wrongType('options', 'an object of options', options);
+  checkOptions(options, [...names, 'dkLen', 'signal', 'asyncTick'], hints);
+  checkInteger(options.asyncTick ?? 0, 'asyncTick');
 }
 
 function checkKeyLength({ dkLen }: KdfOptions, least: number): number {

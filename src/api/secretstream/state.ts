@@ -7,7 +7,7 @@
 import { copyOf, xorBytes } from '../../base/block.js';
 import { wipe } from '../../base/bytes.js';
 import { FINISH, VERIFY } from '../../engine/abi.js';
-import { follow, perform } from '../../engine/sync/perform.js';
+import { follow, perform } from '../../engine/perform.js';
 import { chacha20From, littleEndian64, poly1305Of } from '../../modes/chacha-poly1305.js';
 import { chacha } from '../../portable/arx/chacha.js';
 import { deriveInto } from '../arx/stream.js';

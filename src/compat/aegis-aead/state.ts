@@ -3,16 +3,22 @@
 // Their caller pads the last blocks and states the true lengths at the end, while our kernels count
 // for themselves. So these always run on the js engine, whose state has the lengths at a known place.
 
-import { checkBytes, checkChoice, checkInteger, checkSized } from '../../api/check.js';
+import {
+  checkBytes,
+  checkChoice,
+  checkInteger,
+  checkNoSurplus,
+  checkNoSurplusButIndex,
+  checkSized,
+} from '../../api/check.js';
 import type { Bytes } from '../../api/types.js';
 import { EMPTY, viewOf } from '../../base/bytes.js';
 import { codedError, wrongValue } from '../../base/errors.js';
 import { ABSORB, DECRYPT, ENCRYPT, FINISH, KEEP, KEY, START } from '../../engine/abi.js';
 import { JS_BACKEND } from '../../engine/backends/js.js';
 import { AEGIS_128, AEGIS_256, type AegisKernels } from '../../engine/kernels/aegis.js';
-import type { Kernel } from '../../engine/kernels/kernel.js';
-import { type Operation, operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
+import { type Kernel, type Operation, operation } from '../../engine/operation.js';
+import { perform } from '../../engine/perform.js';
 import { LENGTHS } from '../../portable/aegis/memory.js';
 
 class AegisState {
@@ -28,7 +34,8 @@ class AegisState {
   }
 
   /** Begins a message. */
-  init(key: Uint8Array, nonce: Uint8Array): void {
+  init(key: Uint8Array, nonce: Uint8Array, ...surplus: []): void {
+    checkNoSurplus(surplus, 'init(key, nonce)');
     checkSized(key, 'key', [this.#keyLength]);
     checkSized(nonce, 'nonce', [this.#keyLength]);
     const op = operation(this.#kernel, KEY | START | KEEP, key, nonce);
@@ -39,42 +46,50 @@ class AegisState {
   }
 
   /** Takes in one block of associated data. */
-  absorb(ai: Uint8Array, off = 0): void {
+  absorb(ai: Uint8Array, off = 0, ...surplus: []): void {
+    checkNoSurplus(surplus, 'absorb(ai, off)');
     perform({ ...this.#next(ABSORB | KEEP), aad: this.#block(ai, 'ai', off) });
   }
 
-  encTo(xi: Uint8Array, out: Uint8Array, inOff = 0, outOff = 0): void {
+  encTo(xi: Uint8Array, out: Uint8Array, inOff = 0, outOff = 0, ...surplus: []): void {
+    checkNoSurplus(surplus, 'encTo(xi, out, inOff, outOff)');
     const [input, output] = [this.#block(xi, 'xi', inOff), this.#block(out, 'out', outOff)];
     perform(this.#next(ENCRYPT | KEEP, input, output));
   }
 
-  decTo(ci: Uint8Array, out: Uint8Array, inOff = 0, outOff = 0): void {
+  decTo(ci: Uint8Array, out: Uint8Array, inOff = 0, outOff = 0, ...surplus: []): void {
+    checkNoSurplus(surplus, 'decTo(ci, out, inOff, outOff)');
     const [input, output] = [this.#block(ci, 'ci', inOff), this.#block(out, 'out', outOff)];
     perform(this.#next(DECRYPT | KEEP, input, output));
   }
 
-  enc(xi: Uint8Array): Bytes {
+  enc(xi: Uint8Array, ...surplus: []): Bytes {
+    checkNoSurplusButIndex(surplus, 'enc(xi)');
     const out = new Uint8Array(this.#rate);
     this.encTo(xi, out);
     return out;
   }
 
-  dec(ci: Uint8Array): Bytes {
+  dec(ci: Uint8Array, ...surplus: []): Bytes {
+    checkNoSurplusButIndex(surplus, 'dec(ci)');
     const out = new Uint8Array(this.#rate);
     this.decTo(ci, out);
     return out;
   }
 
-  encInPlace(block: Uint8Array): void {
+  encInPlace(block: Uint8Array, ...surplus: []): void {
+    checkNoSurplusButIndex(surplus, 'encInPlace(block)');
     this.encTo(block, block);
   }
 
-  decInPlace(block: Uint8Array): void {
+  decInPlace(block: Uint8Array, ...surplus: []): void {
+    checkNoSurplusButIndex(surplus, 'decInPlace(block)');
     this.decTo(block, block);
   }
 
   /** Decrypts a last block that is not full. */
-  decPartial(cn: Uint8Array): Bytes {
+  decPartial(cn: Uint8Array, ...surplus: []): Bytes {
+    checkNoSurplus(surplus, 'decPartial(cn)');
     const length = checkInteger(checkBytes(cn, 'cn').length, 'cn.length', 1, this.#rate);
     const out = new Uint8Array(length);
     perform(this.#next(DECRYPT | KEEP, cn, out));
@@ -82,7 +97,8 @@ class AegisState {
   }
 
   /** Gives the tag for these lengths in bytes, and wipes the state. */
-  finalize(adLen: number, msgLen: number, tagLen: 16 | 32 = 16): Bytes {
+  finalize(adLen: number, msgLen: number, tagLen: 16 | 32 = 16, ...surplus: []): Bytes {
+    checkNoSurplus(surplus, 'finalize(adLen, msgLen, tagLen)');
     const lengths = [checkInteger(adLen, 'adLen'), checkInteger(msgLen, 'msgLen')];
     const tag = new Uint8Array(checkChoice(tagLen, 'tagLen', [16, 32]));
     const op = { ...this.#next(FINISH), tag, tagLength: tagLen };

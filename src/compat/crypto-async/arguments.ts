@@ -46,8 +46,9 @@ const MESSAGES = {
 
 const INT_MAX = 0x7fffffff;
 
-export function refuse(message: string): never {
-  throw codedError('ERR_INVALID_ARGUMENT', message);
+/** Applications compare the message with a constant, so any advice goes into `cause`. */
+export function refuse(message: string, cause?: string): never {
+  throw Object.assign(codedError('ERR_INVALID_ARGUMENT', message), cause && { cause });
 }
 
 export function readCall(signature: Signature, args: unknown[]): [Task, Views, Callback?] {

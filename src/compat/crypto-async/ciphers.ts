@@ -9,11 +9,16 @@ import { outputFor } from '../../api/check.js';
 import type { MessageCipher } from '../../api/types.js';
 import { type CodedError, codedError } from '../../base/errors.js';
 import { XOR } from '../../engine/abi.js';
-import { performAsync } from '../../engine/async/operations.js';
+import { performAsync } from '../../engine/async/operation.js';
 import { CHACHA_POLY1305 } from '../../engine/kernels/chacha.js';
 import type { Operation } from '../../engine/operation.js';
-import { perform } from '../../engine/sync/perform.js';
-import { GCM_TAG_LENGTHS, POLY1305_TAG_LENGTHS, startChaCha20 } from '../shared/openssl.js';
+import { perform } from '../../engine/perform.js';
+import {
+  FULL_TAG_BYTES,
+  GCM_TAG_LENGTHS,
+  POLY1305_TAG_LENGTHS,
+  startChaCha20,
+} from '../shared/openssl.js';
 import { refuse, type Task, type Views } from './arguments.js';
 import * as E from './constants.js';
 
@@ -127,11 +132,15 @@ export function cipherTask(name: string, encrypt: unknown): Task {
   const { run, runAsync } = cipher.runner(encrypt === 1);
   return {
     targetSize: (size) => (isPadded && encrypt ? size - (size % 16) + 16 : size),
-    check({ key, iv, aad, tag }) {
+    check({ key, iv, aad, tag, target }) {
       if (key.length !== keySize) refuse(E.E_KEY_INVALID);
       if (iv.length !== ivSize) refuse(E.E_IV_INVALID);
       if (!tagSizes && aad.length > 0) refuse(E.E_AAD_INVALID);
       if (!(tagSizes ?? [0]).includes(tag.length)) refuse(E.E_TAG_INVALID);
+      // The short form has no `tagSize`, so there a forger who cut the tag would choose its length.
+      if (tagSizes && !target && tag.length < FULL_TAG_BYTES) {
+        refuse(E.E_TAG_INVALID, 'a tag under 16 bytes needs the offset form, with its tagSize');
+      }
     },
     run,
     runAsync,

@@ -2,9 +2,9 @@
 
 import { createHash, createHmac } from 'node:crypto';
 import { outputFor } from '../../api/check.js';
-import { completeInTurns, digestAsync } from '../../engine/async/digests.js';
+import { completeInTurns, digestAsync } from '../../engine/async/digest.js';
+import { digest } from '../../engine/hash.js';
 import { SHA1, SHA224, SHA256, SHA384, SHA512 } from '../../engine/kernels/hash.js';
-import { digest } from '../../engine/sync/hashing.js';
 import { refuse, type Task, type Views } from './arguments.js';
 import * as E from './constants.js';
 
@@ -59,7 +59,8 @@ function hostTask(name: string, isKeyed: boolean): Task {
     },
     async runAsync(views) {
       const { state, output } = begin(views);
-      await completeInTurns(state, views.source, output);
+      const snapshot = new Uint8Array(views.source);
+      await completeInTurns(state, snapshot, output).finally(() => snapshot.fill(0));
       return output;
     },
   };

@@ -3,7 +3,7 @@
 import { checkBytes } from '../../api/check.js';
 import { isBytes } from '../../base/bytes.js';
 import { checkEncoding, findEncoding, type Secrecy, withText } from './encodings.js';
-import { invalidType, invalidValue, nodeError, outOfRange } from './errors.js';
+import { invalidType, invalidValue, nodeError, notData, outOfRange } from './errors.js';
 import type { EncodingName } from './hosts/types.js';
 
 export const MAX_INT32 = 0x7fffffff;
@@ -22,6 +22,12 @@ export function checkInteger(value: unknown, name: string, min: number, max: num
   if (!Number.isInteger(value)) throw outOfRange(name, 'an integer', value);
   if (value < min || value > max) throw outOfRange(name, `>= ${min} && <= ${max}`, value);
   return value;
+}
+
+export function checkObject(value: unknown, name: string): NonNullable<Options> {
+  const isObject = typeof value === 'object' && value !== null && !Array.isArray(value);
+  if (!isObject) throw invalidType(name, 'object', value);
+  return value as NonNullable<Options>;
 }
 
 export function lengthOption(options: Options, name: string): number | undefined {
@@ -68,17 +74,21 @@ export function copyBinary(value: unknown, name: string, encoding?: unknown): Ui
   );
 }
 
+/** Ours or Node's. */
+export function isKeyObject(value: unknown): value is { type: string; export(): Uint8Array } {
+  return !ArrayBuffer.isView(value) && tagOf(value) === 'KeyObject';
+}
+
 /** As `copyBinary`, or from a secret `KeyObject`. */
 export function copyKey(key: unknown, name: string, encoding?: unknown): Uint8Array {
-  if (ArrayBuffer.isView(key) || tagOf(key) !== 'KeyObject') return copyBinary(key, name, encoding);
-  const object = key as { type: string; export(): Uint8Array };
-  if (object.type === 'secret') return object.export();
-  const message = `Invalid key object type ${object.type}, expected secret.`;
+  if (!isKeyObject(key)) return copyBinary(key, name, encoding);
+  if (key.type === 'secret') return key.export();
+  const message = `Invalid key object type ${key.type}, expected secret.`;
   throw nodeError('ERR_CRYPTO_INVALID_KEY_OBJECT_TYPE', message, TypeError);
 }
 
 /** For text that goes to `update`, where an encoding that Node does not know is UTF-8. */
-export function inputEncoding(text: string, name: unknown): EncodingName {
+function inputEncoding(text: string, name: unknown): EncodingName {
   const encoding = findEncoding(name) ?? 'utf8';
   if (encoding !== 'hex' || text.length % 2 === 0) return encoding;
   throw invalidValue('data', `an even number of hex digits, got ${text.length}`);
@@ -92,6 +102,6 @@ export function withData<Result>(
   use: (bytes: Uint8Array) => Result,
 ): Result {
   if (ArrayBuffer.isView(data)) return use(viewedBytes(data, 'data'));
-  if (typeof data !== 'string') throw invalidType('data', 'string, typed array or DataView', data);
+  if (typeof data !== 'string') throw notData(data);
   return withText(data, inputEncoding(data, encodingName), secrecy, use);
 }

@@ -1,9 +1,10 @@
-import { inLaterPass } from '../../engine/async/host.js';
+import { inLaterPass } from '../../engine/async/event-loop.js';
 import { invalidType } from './errors.js';
 import type { Callback } from './types.js';
 
-export function checkCallback(callback: unknown): void {
+export function checkCallback<T>(callback: unknown): Callback<T> {
   if (typeof callback !== 'function') throw invalidType('callback', 'function', callback);
+  return callback as Callback<T>;
 }
 
 /**

@@ -3,7 +3,7 @@
 import { host } from '#node-crypto-host';
 import { copyBinary, encodingOption, lengthOption, type Options, withData } from './arguments.js';
 import { checkEncoding, type Secrecy, textWriter } from './encodings.js';
-import { dataRefused, invalidState, nodeError } from './errors.js';
+import { dataRefused, invalidState, invalidValue } from './errors.js';
 import type { EncodingName, StreamCallback, TextWriter } from './hosts/types.js';
 import type { Message } from './messages/types.js';
 import { allocate, copyToResult, moveToResult } from './results.js';
@@ -91,8 +91,7 @@ class CipherObject extends host.Stream {
       const encoding = checkEncoding(name);
       this.#encoding ??= encoding;
       if (encoding !== this.#encoding) {
-        const message = `Cannot change encoding from ${this.#encoding} to ${encoding}`;
-        throw nodeError('ERR_INTERNAL_ASSERTION', message);
+        throw invalidValue('outputEncoding', `${this.#encoding}, as in the earlier calls`);
       }
       this.#writer ??= textWriter(encoding, this.#output);
       return this.#writer[step](bytes);

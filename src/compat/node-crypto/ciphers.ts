@@ -7,10 +7,11 @@ import { chacha20poly1305 } from '../../chacha.js';
 import { GCM_TAG_LENGTHS, POLY1305_TAG_LENGTHS } from '../shared/openssl.js';
 import { nodeError } from './errors.js';
 import { AeadMessage } from './messages/aead.js';
-import { CcmMessage } from './messages/ccm.js';
-import { blockModeMessage, chacha20Message, streamModeMessage } from './messages/one-pass.js';
+import { ModeMessage } from './messages/modes.js';
+import { chacha20Message } from './messages/pieces.js';
 import type { Beginning, Message } from './messages/types.js';
 import { wrapMessage, wrapPadMessage, xtsMessage } from './messages/units.js';
+import { CcmMessage, GcmSivMessage, SivMessage } from './messages/whole.js';
 
 interface Mode {
   /** The usual one, which `createDecipher` derives. */
@@ -29,17 +30,12 @@ export interface CipherKind extends Mode {
 
 function aesMode(factory: unknown): Mode {
   const parts = checkOnePass(factory) as ModeParts;
-  const begin = parts.takesWholeBlocks ? blockModeMessage : streamModeMessage;
-  return { ivLength: parts.hasNonce ? 16 : 0, begin: (beginning) => begin(parts, beginning) };
+  return { ivLength: parts.hasNonce ? 16 : 0, begin: (it) => new ModeMessage(parts, it) };
 }
 
-function aead(
-  factory: unknown,
-  tagLengths: readonly number[],
-  inferredLengths: readonly number[],
-): Mode {
+function aead(factory: unknown, tagLengths: readonly number[]): Mode {
   const parts = checkOnePass(factory) as AeadParts;
-  return { ivLength: 12, tagLengths, begin: (it) => new AeadMessage(parts, inferredLengths, it) };
+  return { ivLength: 12, tagLengths, begin: (it) => new AeadMessage(parts, it) };
 }
 
 function listCiphers(): Map<string, CipherKind> {
@@ -48,7 +44,7 @@ function listCiphers(): Map<string, CipherKind> {
     for (const name of names) ciphers.set(name, { ...mode, keyLength });
   }
 
-  const GCM: Mode = { ...aead(gcm, GCM_TAG_LENGTHS, GCM_TAG_LENGTHS), ivLengths: [1, 128] };
+  const GCM: Mode = { ...aead(gcm, GCM_TAG_LENGTHS), ivLengths: [1, 128] };
   const CCM: Mode = {
     ivLength: 12,
     ivLengths: [7, 13],
@@ -56,6 +52,8 @@ function listCiphers(): Map<string, CipherKind> {
     needsTagLength: true,
     begin: (it) => new CcmMessage(it),
   };
+  const GCM_SIV: Mode = { ivLength: 12, tagLengths: [16], begin: (it) => new GcmSivMessage(it) };
+  const SIV: Mode = { ivLength: 0, tagLengths: [16], begin: (it) => new SivMessage(it) };
   const WRAPS = {
     wrap: { ivLength: 8, begin: wrapMessage },
     'wrap-pad': { ivLength: 4, begin: wrapPadMessage },
@@ -64,6 +62,8 @@ function listCiphers(): Map<string, CipherKind> {
     const length = bits / 8;
     add(length, GCM, `aes-${bits}-gcm`, `id-aes${bits}-gcm`);
     add(length, CCM, `aes-${bits}-ccm`, `id-aes${bits}-ccm`);
+    add(length, GCM_SIV, `aes-${bits}-gcm-siv`);
+    add(2 * length, SIV, `aes-${bits}-siv`);
     add(length, aesMode(cbc), `aes-${bits}-cbc`, `aes${bits}`);
     for (const [name, factory] of Object.entries({ ecb, ctr, cfb, cfb8, ofb })) {
       add(length, aesMode(factory), `aes-${bits}-${name}`);
@@ -74,7 +74,7 @@ function listCiphers(): Map<string, CipherKind> {
     if (bits !== 192) add(2 * length, { ivLength: 16, begin: xtsMessage }, `aes-${bits}-xts`);
   }
   add(32, { ivLength: 16, begin: chacha20Message }, 'chacha20');
-  add(32, aead(chacha20poly1305, POLY1305_TAG_LENGTHS, [16]), 'chacha20-poly1305');
+  add(32, aead(chacha20poly1305, POLY1305_TAG_LENGTHS), 'chacha20-poly1305');
   return ciphers;
 }
 

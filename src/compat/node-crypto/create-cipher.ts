@@ -3,6 +3,7 @@
 import { bytesToKey, MD5 } from '../../api/kdf/bytes-to-key.js';
 import { copyOf } from '../../base/block.js';
 import { EMPTY, wipe } from '../../base/bytes.js';
+import { FULL_TAG_BYTES } from '../shared/openssl.js';
 import {
   checkString,
   copyBinary,
@@ -31,6 +32,13 @@ function checkTagLength(kind: CipherKind, name: string, length: number | undefin
   }
 }
 
+/** Node has these for modes that are absent here. */
+function checkNoVariant(name: string, options: Options): void {
+  if (options?.ctsMode == null && options?.xtsStandard == null) return;
+  const message = `${name} does not support the ctsMode and xtsStandard options`;
+  throw nodeError('ERR_CRYPTO_UNSUPPORTED_OPERATION', message);
+}
+
 function begin(
   isEncrypting: boolean,
   algorithm: unknown,
@@ -44,10 +52,11 @@ function begin(
     const nonce = iv === null ? EMPTY : copyBinary(iv, 'iv');
     const tagLength = lengthOption(options, 'authTagLength');
     const kind = findCipher(name);
+    checkNoVariant(name, options);
     checkIv(kind, nonce);
     checkTagLength(kind, name, tagLength);
     if (key.length !== kind.keyLength) throw invalidKeyLength();
-    return kind.begin({ isEncrypting, key, nonce, tagLength });
+    return kind.begin({ isEncrypting, key, nonce, tagLength: tagLength ?? FULL_TAG_BYTES });
   } catch (error) {
     wipe(key);
     throw error;
@@ -77,7 +86,7 @@ export function createCipheriv(
  * `final` has returned.
  *
  * @example
- * const decipher = createDecipheriv('aes-256-gcm', key, iv, { authTagLength: 16 }).setAuthTag(tag);
+ * const decipher = createDecipheriv('aes-256-gcm', key, iv).setAuthTag(tag);
  * const text = decipher.update(ciphertext, 'base64', 'utf8') + decipher.final('utf8');
  */
 export function createDecipheriv(

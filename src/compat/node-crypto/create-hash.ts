@@ -4,6 +4,7 @@ import { checkHash } from '../../api/hash/hash.js';
 import { wipe } from '../../base/bytes.js';
 import type { AnyHash } from '../../hash.js';
 import {
+  checkObject,
   checkString,
   copyKey,
   encodingOption,
@@ -13,7 +14,7 @@ import {
 } from './arguments.js';
 import { Digester } from './digester.js';
 import { findEncoding } from './encodings.js';
-import { invalidValue } from './errors.js';
+import { invalidValue, notData } from './errors.js';
 import * as objects from './hash-objects.js';
 import { checkDigest, findHash } from './hashes.js';
 import type {
@@ -23,21 +24,25 @@ import type {
   Hash,
   HashOptions,
   Hmac,
+  OneShotOptions,
   Result,
   StreamOptions,
 } from './types.js';
 
-function checkMethod(name: string): AnyHash {
+function checkMethod(name: string, options: Options): AnyHash {
   const found = findHash(name);
-  if (!found) throw new Error('Digest method not supported');
-  return found;
+  // Those two options are cSHAKE's.
+  if (found && options?.functionName === undefined && options?.customization === undefined) {
+    return found;
+  }
+  throw new Error('Digest method not supported');
 }
 
 /** @example createHash('sha256').update('text').digest('hex'); */
 export function createHash(algorithm: string, options?: HashOptions): Hash {
   checkString(algorithm, 'algorithm');
   const length = outputLengthOption(options as Options);
-  const digester = new Digester(checkHash(checkMethod(algorithm)));
+  const digester = new Digester(checkHash(checkMethod(algorithm, options as Options)));
   return new objects.Hash(digester, length, options as Options) as unknown as Hash;
 }
 
@@ -59,15 +64,31 @@ export function createHmac(algorithm: string, key: CipherKey, options?: StreamOp
  *
  * @example hash('sha256', 'text', 'base64');
  */
-export function hash(algorithm: string, data: Data, outputEncoding?: Encoding): string;
-export function hash(algorithm: string, data: Data, outputEncoding: 'buffer'): Result;
-export function hash(algorithm: string, data: Data, outputEncoding: unknown = 'hex'): unknown {
+export function hash(
+  algorithm: string,
+  data: Data,
+  options?: Encoding | OneShotOptions<Encoding>,
+): string;
+export function hash(
+  algorithm: string,
+  data: Data,
+  options: 'buffer' | OneShotOptions<'buffer'>,
+): Result;
+export function hash(algorithm: string, data: Data, given: unknown = 'hex'): unknown {
   checkString(algorithm, 'algorithm');
-  return withData(data, 'utf8', 'secret', (bytes) => {
-    const name = checkString(outputEncoding, 'outputEncoding') || 'utf8';
-    if (!findEncoding(name) && name.toLowerCase() !== 'buffer') {
-      throw invalidValue('outputEncoding', "an encoding, or 'buffer'");
-    }
-    return objects.presentDigest(checkMethod(algorithm)(bytes), name);
-  });
+  if (typeof data !== 'string' && !ArrayBuffer.isView(data)) throw notData(data);
+  const options =
+    typeof given === 'string' ? { outputEncoding: given } : checkObject(given, 'options');
+  const name = checkString(options.outputEncoding ?? 'hex', 'outputEncoding') || 'utf8';
+  if (!findEncoding(name) && name.toLowerCase() !== 'buffer') {
+    throw invalidValue('outputEncoding', "an encoding, or 'buffer'");
+  }
+  const length = outputLengthOption(options);
+  const method = checkMethod(algorithm, options);
+  if (length !== undefined && length !== method.outputLen) {
+    throw new Error(
+      `Output length ${length} is invalid for ${algorithm}, which does not support XOF`,
+    );
+  }
+  return objects.presentDigest(withData(data, 'utf8', 'secret', method), name);
 }

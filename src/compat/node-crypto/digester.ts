@@ -1,18 +1,14 @@
-// A hash or an HMAC under way. Most get one string and nothing more, and that is much
-// quicker in one call than in pieces. A string cannot change, so the first one waits for what follows.
+// A hash or an HMAC under way. Its data waits for the digest for as long as it is short.
 
-import { EMPTY, wipe } from '../../base/bytes.js';
+import { wipe } from '../../base/bytes.js';
+import { begin, digest, type HashState } from '../../engine/hash.js';
 import type { HashFunction } from '../../engine/kernels/hash.js';
-import { begin, digest, type HashState } from '../../engine/sync/hashing.js';
-import { inputEncoding, withData } from './arguments.js';
-import { withText } from './encodings.js';
-import type { EncodingName } from './hosts/types.js';
+import { HeldBytes } from './held.js';
 
 export class Digester {
   readonly hash: HashFunction;
   readonly #key: Uint8Array | undefined;
-  #waiting: string | undefined;
-  #encoding: EncodingName = 'utf8';
+  readonly #held = new HeldBytes();
   #state: HashState | undefined;
 
   /** Takes an HMAC's key to own. */
@@ -21,21 +17,16 @@ export class Digester {
     this.#key = key;
   }
 
-  update(data: unknown, encoding: unknown): void {
-    if (typeof data === 'string' && this.#waiting === undefined && !this.#state) {
-      this.#encoding = inputEncoding(data, encoding);
-      this.#waiting = data;
-    } else {
-      const state = this.#begun();
-      withData(data, encoding, 'secret', (bytes) => state.update(bytes));
-    }
+  update(data: Uint8Array): void {
+    const { length } = data;
+    if (this.#state || !this.#held.add(data, length)) this.#begun().update(data);
   }
 
   /** Ends it. */
   digest(): Uint8Array {
     const output = new Uint8Array(this.hash.outputLen);
     if (this.#state) this.#state.digestInto(output);
-    else this.#withWaiting((bytes) => digest(this.hash, this.#key, bytes, output));
+    else digest(this.hash, this.#key, this.#held.bytes, output);
     this.destroy();
     return output;
   }
@@ -48,21 +39,16 @@ export class Digester {
 
   destroy(): void {
     this.#state?.destroy();
-    this.#waiting = undefined;
+    this.#held.wipe();
     if (this.#key) wipe(this.#key);
   }
 
   #begun(): HashState {
     if (this.#state) return this.#state;
     const state = begin(this.hash, this.#key);
-    if (this.#waiting) this.#withWaiting((bytes) => state.update(bytes));
-    this.#waiting = undefined;
+    if (this.#held.bytes.length > 0) state.update(this.#held.bytes);
+    this.#held.wipe();
     this.#state = state;
     return state;
-  }
-
-  #withWaiting(use: (bytes: Uint8Array) => unknown): void {
-    if (this.#waiting) withText(this.#waiting, this.#encoding, 'secret', use);
-    else use(EMPTY);
   }
 }

@@ -1,41 +1,44 @@
-// Hex and base64 as `Buffer.from` reads them: it refuses nothing, and looks only at the low byte of
-// a character. These branch on whether a character is a digit, and never on which.
+// Hex and base64 as `Buffer.from` reads them: it refuses nothing. These branch on whether a
+// character is a digit, and never on which.
 
-import { digitValue } from '../../api/text/base64.js';
-import { hexValue } from '../../api/text/hex.js';
+import { decode } from '../../api/text/convert.js';
 import { partOf } from '../../base/block.js';
+import { wipedAfter } from '../../base/bytes.js';
+import { EITHER_BASE64, isBase64Digit } from '../../portable/text/base64.js';
+import { HEX, isHexDigit } from '../../portable/text/hex.js';
 
-const PAD = 0x3d;
-
-/** Stops at the first pair that is not two digits. */
+/** Looks only at the low byte of a character, and stops at the first pair that is not two digits. */
 export function readHex(text: string): Uint8Array {
-  const bytes = new Uint8Array(text.length >>> 1);
-  const valueAt = (index: number): number => hexValue(text.charCodeAt(index) & 0xff);
-  let length = 0;
-  while (length < bytes.length) {
-    const byte = (valueAt(2 * length) << 4) | valueAt(2 * length + 1);
-    if (byte < 0) break;
-    bytes[length++] = byte;
-  }
-  return partOf(bytes, 0, length);
+  return (
+    decode(HEX, text, text.length) ??
+    wipedAfter(new Uint8Array(text.length), (digits) => {
+      let count = 0;
+      for (; count < text.length; count++) {
+        digits[count] = text.charCodeAt(count);
+        if (!isHexDigit(digits[count])) break;
+      }
+      return decode(HEX, digits, count - (count % 2)) as Uint8Array;
+    })
+  );
 }
 
 /** Takes either alphabet, stops at padding, and skips any other character. */
 export function readBase64(text: string): Uint8Array {
-  const bytes = new Uint8Array(Math.floor((text.length * 3) / 4));
-  // The lowest `count` bits of `bits` are read and not yet written.
-  let [bits, count, length] = [0, 0, 0];
-  for (let i = 0; i < text.length; i++) {
-    const code = text.charCodeAt(i) & 0xff;
-    if (code === PAD) break;
-    const value = digitValue(code);
-    if (value < 0) continue;
-    bits = ((bits & 63) << 6) | value;
-    count += 6;
-    if (count >= 8) {
-      count -= 8;
-      bytes[length++] = bits >> count;
-    }
-  }
-  return partOf(bytes, 0, length);
+  const padAt = text.indexOf('=');
+  const end = padAt < 0 ? text.length : padAt;
+  return (
+    decode(EITHER_BASE64, text, end) ??
+    wipedAfter(new Uint8Array(end + 3), (digits) => {
+      let count = 0;
+      for (let i = 0; i < end; i++) {
+        const code = text.charCodeAt(i);
+        if (isBase64Digit(code)) digits[count++] = code;
+      }
+      // Zeros complete the last group, so that spare bits go to a byte that is then dropped.
+      digits.fill(EITHER_BASE64.zero, count);
+      const bytes = decode(EITHER_BASE64, digits, 4 * Math.ceil(count / 4)) as Uint8Array;
+      const length = Math.floor((3 * count) / 4);
+      return partOf(bytes.fill(0, length), 0, length);
+    })
+  );
 }

@@ -28,7 +28,7 @@ const NAMES: ReadonlyMap<string, EncodingName> = /* @__PURE__ */ new Map([
 
 /** For the calls in which Node passes over an encoding that it does not know. */
 export function findEncoding(name: unknown): EncodingName | undefined {
-  return typeof name === 'string' ? NAMES.get(name.toLowerCase()) : undefined;
+  return typeof name === 'string' ? (NAMES.get(name) ?? NAMES.get(name.toLowerCase())) : undefined;
 }
 
 export function checkEncoding(name: unknown): EncodingName {
@@ -65,6 +65,10 @@ const SECRET_TO_TEXT: Partial<Record<EncodingName, (bytes: Uint8Array) => string
   base64: bytesToBase64,
   base64url: bytesToBase64url,
 };
+
+export function secretText(bytes: Uint8Array, encoding: EncodingName): string {
+  return SECRET_TO_TEXT[encoding]?.(bytes) ?? host.textWriter(encoding).end(bytes);
+}
 
 export function textWriter(encoding: EncodingName, secrecy: Secrecy): TextWriter {
   const toText = secrecy === 'secret' && SECRET_TO_TEXT[encoding];

@@ -1,7 +1,7 @@
 // Node's errors: their classes and codes, and the messages that applications match on. Where Node's
 // error has no code, neither has ours. Unlike Node's, none quotes a value that could be a secret.
 
-import { type CodedError, type ErrorCode, wrongType } from '../../base/errors.js';
+import { type CodedError, codedError, type ErrorCode, wrongType } from '../../base/errors.js';
 
 export function nodeError(code: string, message: string, Class: ErrorConstructor = Error): Error {
   return Object.assign(new Class(message), { code });
@@ -9,6 +9,10 @@ export function nodeError(code: string, message: string, Class: ErrorConstructor
 
 export function invalidType(name: string, expected: string, value: unknown): Error {
   return Object.assign(wrongType(name, expected, value), { code: 'ERR_INVALID_ARG_TYPE' });
+}
+
+export function notData(data: unknown): Error {
+  return invalidType('data', 'string, typed array or DataView', data);
 }
 
 export function invalidValue(name: string, expected: string): Error {
@@ -40,6 +44,11 @@ export function dataRefused(): Error {
 
 export function notAuthentic(): Error {
   return new Error('Unsupported state or unable to authenticate data');
+}
+
+export function noPublicKeys(what: string): Error {
+  const message = `${what} needs public-key cryptography, which fleetcipher's adapter of node:crypto lacks`;
+  return codedError('ERR_UNSUPPORTED', message);
 }
 
 /** The number and the reason of an error in OpenSSL 3's ciphers, by the end of its code. */

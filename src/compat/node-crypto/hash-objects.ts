@@ -2,21 +2,25 @@
 
 import { host } from '#node-crypto-host';
 import { wipe } from '../../base/bytes.js';
-import { type Options, outputLengthOption } from './arguments.js';
+import { type Options, outputLengthOption, withData } from './arguments.js';
 import type { Digester } from './digester.js';
-import { findEncoding, textWriter } from './encodings.js';
+import { findEncoding, secretText } from './encodings.js';
 import { nodeError } from './errors.js';
 import type { StreamCallback } from './hosts/types.js';
-import { allocate, copyToResult, moveToResult } from './results.js';
+import { allocate, copyToResult } from './results.js';
 import { report } from './stream.js';
 
-/** Takes `digest` to own. It is bytes unless `encodingName` is one that Node knows. */
-export function presentDigest(digest: Uint8Array, encodingName: unknown): Uint8Array | string {
+/** Gives bytes unless `encodingName` is one that Node knows. */
+function shown(digest: Uint8Array, encodingName: unknown): Uint8Array | string {
   const encoding = encodingName ? findEncoding(encodingName) : undefined;
-  if (!encoding) return moveToResult(digest);
-  const text = textWriter(encoding, 'secret').end(digest);
+  return encoding ? secretText(digest, encoding) : copyToResult(digest);
+}
+
+/** The same, and wipes `digest`. */
+export function presentDigest(digest: Uint8Array, encodingName: unknown): Uint8Array | string {
+  const result = shown(digest, encodingName);
   wipe(digest);
-  return text;
+  return result;
 }
 
 function finalized(): Error {
@@ -35,7 +39,7 @@ class HashObject extends host.Stream {
   update(data: unknown, encoding?: unknown): this {
     const digester = this._digester;
     if (!digester) throw finalized();
-    digester.update(data, encoding);
+    withData(data, encoding, 'secret', (bytes) => digester.update(bytes));
     return this;
   }
 
@@ -77,7 +81,7 @@ export class Hash extends HashObject {
   digest(encoding?: unknown): Uint8Array | string {
     if (this.#wasDigestCalled) throw finalized();
     this.#wasDigestCalled = true;
-    return presentDigest(this.#keptDigest().slice(), encoding);
+    return shown(this.#keptDigest(), encoding);
   }
 
   _flush(done: StreamCallback): void {

@@ -42,7 +42,8 @@ function byLowerCaseName(): Map<string, AnyHash> {
 
 const HASHES: Map<string, AnyHash> = /* @__PURE__ */ byLowerCaseName();
 
-export const findHash = (name: string): AnyHash | undefined => HASHES.get(name.toLowerCase());
+export const findHash = (name: string): AnyHash | undefined =>
+  HASHES.get(name) ?? HASHES.get(name.toLowerCase());
 
 /** For HMAC and the KDFs. */
 export function checkDigest(name: string): AnyHash {

@@ -1,6 +1,6 @@
 // PBKDF2, scrypt and HKDF. A callback form throws for a wrong argument, as its `Sync` form does.
 
-import { wipedAfter } from '../../base/bytes.js';
+import { EMPTY, wipedAfter } from '../../base/bytes.js';
 import * as kdf from '../../kdf.js';
 import {
   checkInteger,
@@ -17,10 +17,18 @@ import { moveToResult } from './results.js';
 import { checkScryptCosts } from './scrypt-costs.js';
 import type { BinaryLike, Callback, CipherKey, Result, ScryptOptions } from './types.js';
 
-/** Node allows a key of no bytes, which needs no work. */
-const noKey = (): Uint8Array => new Uint8Array(0);
+/** Stands for a key of no bytes. Node's scrypt gives one, and its other KDFs fail after their checks. */
+const NO_KEY = EMPTY;
 
-const resultOf = (key: Uint8Array): Result => moveToResult(key) as Result;
+function pbkdf2Result(key: Uint8Array): Result {
+  if (key === NO_KEY) throw new Error('PBKDF2 derivation failed');
+  return moveToResult(key);
+}
+
+function hkdfResult(key: Uint8Array): ArrayBuffer {
+  if (key === NO_KEY) throw new Error('HKDF derivation failed');
+  return key.buffer as ArrayBuffer;
+}
 
 /** `derive` is `kdf.pbkdf2` or its asynchronous form. Both copy the password before they return. */
 function runPbkdf2<Key>(
@@ -33,7 +41,7 @@ function runPbkdf2<Key>(
     const c = checkInteger(iterations, 'iterations', 1, MAX_INT32);
     const dkLen = checkInteger(keylen, 'keylen', 0, MAX_INT32);
     const hash = checkDigest(name);
-    return dkLen > 0 ? derive(hash, secret, saltBytes, { c, dkLen }) : noKey();
+    return dkLen > 0 ? derive(hash, secret, saltBytes, { c, dkLen }) : NO_KEY;
   });
 }
 
@@ -45,7 +53,7 @@ export function pbkdf2Sync(
   keylen: number,
   digest: string,
 ): Result {
-  return resultOf(runPbkdf2(kdf.pbkdf2, [password, salt, iterations, keylen, digest]));
+  return pbkdf2Result(runPbkdf2(kdf.pbkdf2, [password, salt, iterations, keylen, digest]));
 }
 
 /** @example pbkdf2(password, salt, 600_000, 32, 'sha256', (error, key) => {}); */
@@ -59,7 +67,7 @@ export function pbkdf2(
 ): void {
   checkCallback(callback);
   const key = runPbkdf2(kdf.pbkdf2Async, [password, salt, iterations, keylen, digest]);
-  callBack(callback, Promise.resolve(key).then(resultOf));
+  callBack(callback, Promise.resolve(key).then(pbkdf2Result));
 }
 
 function runScrypt<Key>(
@@ -72,7 +80,7 @@ function runScrypt<Key>(
     const costs = checkScryptCosts(options as Options);
     // Node's limit does not count the key.
     const maxmem = Math.max(costs.maxmem, dkLen);
-    return dkLen > 0 ? derive(secret, saltBytes, { ...costs, dkLen, maxmem }) : noKey();
+    return dkLen > 0 ? derive(secret, saltBytes, { ...costs, dkLen, maxmem }) : NO_KEY;
   });
 }
 
@@ -83,7 +91,7 @@ export function scryptSync(
   keylen: number,
   options?: ScryptOptions,
 ): Result {
-  return resultOf(runScrypt(kdf.scrypt, [password, salt, keylen, options]));
+  return moveToResult(runScrypt(kdf.scrypt, [password, salt, keylen, options]));
 }
 
 /** @example scrypt(password, salt, 32, (error, key) => {}); */
@@ -107,12 +115,26 @@ export function scrypt(
   ...rest: unknown[]
 ): void {
   const [options, callback] = rest[1] === undefined ? [undefined, rest[0]] : rest;
-  checkCallback(callback);
+  const checked = checkCallback<Result>(callback);
   const key = runScrypt(kdf.scryptAsync, [password, salt, keylen, options]);
-  callBack(callback as Callback<Result>, Promise.resolve(key).then(resultOf));
+  callBack(checked, Promise.resolve(key).then(moveToResult));
 }
 
 const MOST_INFO_BYTES = 1024;
+
+function runHkdf([digest, ikm, salt, info, keylen]: unknown[]): Uint8Array {
+  const name = checkString(digest, 'digest');
+  return wipedAfter(copyKey(ikm, 'ikm'), (secret) => {
+    const [saltBytes, infoBytes] = [copyBinary(salt, 'salt'), copyBinary(info, 'info')];
+    const length = checkInteger(keylen, 'keylen', 0, 2 ** 32);
+    if (infoBytes.length > MOST_INFO_BYTES) {
+      throw outOfRange('info', `at most ${MOST_INFO_BYTES} bytes`, infoBytes.length);
+    }
+    const hash = checkDigest(name);
+    if (length > 255 * hash.outputLen) throw invalidKeyLength();
+    return length > 0 ? kdf.hkdf(hash, secret, saltBytes, infoBytes, length) : NO_KEY;
+  });
+}
 
 /**
  * As in Node, the result is an `ArrayBuffer`.
@@ -126,17 +148,7 @@ export function hkdfSync(
   info: BinaryLike,
   keylen: number,
 ): ArrayBuffer {
-  checkString(digest, 'digest');
-  return wipedAfter(copyKey(ikm, 'ikm'), (secret) => {
-    const [saltBytes, infoBytes] = [copyBinary(salt, 'salt'), copyBinary(info, 'info')];
-    checkInteger(keylen, 'keylen', 0, 2 ** 32);
-    if (infoBytes.length > MOST_INFO_BYTES) {
-      throw outOfRange('info', `at most ${MOST_INFO_BYTES} bytes`, infoBytes.length);
-    }
-    const hash = checkDigest(digest);
-    if (keylen > 255 * hash.outputLen) throw invalidKeyLength();
-    return kdf.hkdf(hash, secret, saltBytes, infoBytes, keylen).buffer as ArrayBuffer;
-  });
+  return hkdfResult(runHkdf([digest, ikm, salt, info, keylen]));
 }
 
 /**
@@ -153,5 +165,5 @@ export function hkdf(
   callback: Callback<ArrayBuffer>,
 ): void {
   checkCallback(callback);
-  callBack(callback, Promise.resolve(hkdfSync(digest, ikm, salt, info, keylen)));
+  callBack(callback, Promise.resolve(runHkdf([digest, ikm, salt, info, keylen])).then(hkdfResult));
 }

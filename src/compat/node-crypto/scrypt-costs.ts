@@ -16,8 +16,8 @@ function costOption(options: Options, name: string, longName: string): number {
   const cost = short === undefined ? 0 : checkInteger(short, name, 0, MAX_UINT32);
   if (long === undefined) return cost;
   if (short === undefined) return checkInteger(long, longName, 0, MAX_UINT32);
-  const message = `Invalid scrypt parameter: "${name}" and "${longName}" are one option`;
-  throw nodeError('ERR_CRYPTO_SCRYPT_INVALID_PARAMETER', message);
+  const message = `Option "${name}" cannot be used in combination with option "${longName}"`;
+  throw nodeError('ERR_INCOMPATIBLE_OPTION_PAIR', message, TypeError);
 }
 
 function invalidCosts(reason: string): Error {

@@ -7,10 +7,13 @@ declare global {
   }
 }
 
-/** `Buffer`, or `Uint8Array` for a project without Node's types. */
+/** `Buffer`, or for a project without Node's types a `Uint8Array` that prints as one. */
 export type Result = typeof globalThis extends { Buffer: { alloc(size: number): infer B } }
   ? B
-  : Uint8Array;
+  : Uint8Array & { toString(encoding?: Encoding, start?: number, end?: number): string };
+
+export type HostCrypto = typeof globalThis extends { crypto: infer C } ? C : unknown;
+export type HostSubtle = HostCrypto extends { subtle: infer S } ? S : unknown;
 
 export type Encoding =
   | 'utf8'
@@ -28,10 +31,12 @@ export type Encoding =
 
 /** A string is UTF-8 unless the call names an encoding. */
 export type Data = string | ArrayBufferView;
-export type BinaryLike = Data | ArrayBufferLike;
+export type Memory = ArrayBufferView | ArrayBufferLike;
+export type BinaryLike = string | Memory;
 
-/** Bytes, text, or a secret `KeyObject`. */
-export type CipherKey = BinaryLike | { readonly type: string; export(): unknown };
+/** A secret `KeyObject`, ours or Node's. */
+export type SecretKey = { readonly type: string; export(): unknown };
+export type CipherKey = BinaryLike | SecretKey;
 
 /** `result` is there if `error` is not. */
 export type Callback<T> = (error: Error | null, result: T) => void;
@@ -44,13 +49,37 @@ export interface StreamOptions {
 }
 
 export interface CipherOptions extends StreamOptions {
-  /** In bytes. CCM needs it. */
+  /** In bytes. By default 16, but CCM needs it. */
   authTagLength?: number;
 }
 
 export interface HashOptions extends StreamOptions {
   /** It can only be the digest's own length. */
   outputLength?: number;
+}
+
+export interface OneShotOptions<Output extends Encoding | 'buffer'> {
+  /** By default `hex`. */
+  outputEncoding?: Output;
+  /** It can only be the digest's own length. */
+  outputLength?: number;
+}
+
+export type Argon2Algorithm = 'argon2d' | 'argon2i' | 'argon2id';
+
+export interface Argon2Parameters {
+  /** The password. */
+  message: BinaryLike;
+  /** The salt, of at least 8 bytes. */
+  nonce: BinaryLike;
+  parallelism: number;
+  /** The bytes of key to derive. */
+  tagLength: number;
+  /** In KiB. */
+  memory: number;
+  passes: number;
+  secret?: BinaryLike;
+  associatedData?: BinaryLike;
 }
 
 export interface AadOptions {
@@ -91,7 +120,7 @@ export interface Cipheriv extends CipherMethods {
 
 /** What `update` gives is not authentic until `final` has returned. */
 export interface Decipheriv extends CipherMethods {
-  /** Comes before `final`, and for CCM before `update`. */
+  /** Comes before `final`, and for CCM, SIV and GCM-SIV before `update`. */
   setAuthTag(tag: BinaryLike, encoding?: Encoding): this;
 }
 

@@ -1,11 +1,11 @@
 // The base64 of `openssl enc -a` and crypto-js, in pieces, in either alphabet and with lines of any
 // length.
 
-import { fromBase64 } from '@exodus/bytes/base64.js';
+import { base64ToBytes } from '../../api/text/base64.js';
 import { type CodedError, codedError } from '../../base/errors.js';
 
 function notBase64(why: string): CodedError {
-  return codedError('ERR_FORMAT', `the "Salted__" data is not base64: ${why}`);
+  return codedError('ERR_FORMAT', `the data is not base64: ${why}`);
 }
 
 export class Base64Reader {
@@ -30,7 +30,7 @@ export class Base64Reader {
 
   final(): Uint8Array {
     if (this.#held.length === 1 && !this.#hasEnded) {
-      throw codedError('ERR_TRUNCATED', 'the "Salted__" data ends within a byte of its base64');
+      throw codedError('ERR_TRUNCATED', 'the base64 ends within a byte: it may be cut off');
     }
     return this.#decode(this.#held);
   }
@@ -39,10 +39,12 @@ export class Base64Reader {
     if (this.#hasEnded && digits) throw notBase64('more follows its padding');
     this.#hasEnded ||= digits.endsWith('=');
     try {
-      return fromBase64(digits.replace(/-/g, '+').replace(/_/g, '/'));
-    } catch {
-      const isEscaped = digits.includes('%');
-      throw notBase64(isEscaped ? 'undo its "%" escapes first' : 'it is damaged or cut off');
+      return base64ToBytes(digits);
+    } catch (error) {
+      if ((error as CodedError).code !== 'ERR_INVALID_ARGUMENT') throw error;
+      if (digits.includes('%')) throw notBase64('it has a "%". If that is an escape, undo it');
+      if (digits.includes('\\')) throw notBase64('it has a "\\". If that is an escape, undo it');
+      throw notBase64('it may be damaged or cut off, or have other text behind it');
     }
   }
 }

@@ -5,6 +5,8 @@ import { KEY, START } from '../../engine/abi.js';
 import { CHACHA_STREAM } from '../../engine/kernels/chacha.js';
 import { type Operation, operation } from '../../engine/operation.js';
 
+export const FULL_TAG_BYTES = 16;
+
 /** SP 800-38D, section 5.2.1.2. */
 export const GCM_TAG_LENGTHS: readonly number[] = [4, 8, 12, 13, 14, 15, 16];
 export const POLY1305_TAG_LENGTHS: readonly number[] = /* @__PURE__ */ Array.from(

@@ -25,5 +25,10 @@ export function readResult(frame: DataView): number {
   const status = frame.getUint32(abi.STATUS_AT, true);
   if (status === 0) return frame.getInt32(abi.STATE_LENGTH_AT, true);
   if (status === abi.FORGED) return -1;
-  throw status === abi.OUT_OF_MEMORY ? outOfMemory() : refusedByEngine();
+  throw errorFor(status);
+}
+
+/** For a `Failure` of the core. The arguments were checked, so it should refuse none. */
+export function errorFor(failure: number): Error {
+  return failure === abi.OUT_OF_MEMORY ? outOfMemory() : refusedByEngine();
 }

@@ -3,7 +3,7 @@ import { aegisCipher, aegisMac } from '../../portable/aegis/cipher.js';
 import { aegis128, aegis256 } from '../../portable/aegis/variants.js';
 import * as abi from '../abi.js';
 import type { Family } from '../backends/backend.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel } from '../operation.js';
 
 const family: Family = { wasm };
 

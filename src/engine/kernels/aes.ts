@@ -19,7 +19,7 @@ import { unwrapPass, wrapPass } from '../../portable/aes/wrap.js';
 import { xtsDecrypt, xtsEncrypt } from '../../portable/aes/xts.js';
 import * as abi from '../abi.js';
 import type { Family } from '../backends/backend.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel } from '../operation.js';
 
 export const AES: Family = { wasm };
 

@@ -2,7 +2,7 @@ import wasm from '#wasm/chacha';
 import { chachaPoly1305, chachaStream } from '../../portable/arx/chacha.js';
 import * as abi from '../abi.js';
 import type { Family } from '../backends/backend.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel } from '../operation.js';
 
 export const CHACHA: Family = { wasm };
 

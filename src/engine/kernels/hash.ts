@@ -5,15 +5,9 @@ import wasm from '#wasm/hash';
 import { OUTSIDE_FRAME, type PortableHash } from '../../portable/hash.js';
 import * as abi from '../abi.js';
 import type { Family } from '../backends/backend.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel } from '../operation.js';
 
 export const HASH: Family = { wasm };
-
-/** The steps of a message in one call. */
-export const WHOLE: number = abi.KEY | abi.START | abi.AUTHENTICATE | abi.FINISH;
-
-/** The room for a key in a frame, and the shortest block. The rest of one goes as the nonce. */
-export const KEY_ROOM = 64;
 
 // Both take the number of a hash function as their option. With the tag first, a digest lies at
 // one place in the frame whatever the message's length, and the view of it is made once.
@@ -41,44 +35,29 @@ export const BLAKE2B: Kernel = {
   tagFirst: true,
 };
 
-/** The `id` of a hash function that the core lacks. Every engine runs its `portable`. */
-export const NO_KERNEL = 0xffffffff;
+/** HKDF-Expand as a keystream. The key is the PRK, and the nonce is the info. */
+export const HKDF_SHA256: Kernel = {
+  family: HASH,
+  definition: abi.HKDF_SHA256,
+  portable: OUTSIDE_FRAME,
+};
 
-export interface HashFunction {
-  readonly id: number;
-  readonly outputLen: number;
-  readonly blockLen: number;
+/** The `id` of a hash function that the core lacks. Every engine runs its `portable`. */
+export const NO_KERNEL = -1;
+
+export interface HashFunction extends abi.HashDefinition {
   readonly portable: PortableHash;
+  /** Left out if WebCrypto does not have it. */
+  readonly webCryptoName?: string;
 }
 
-export const SHA1: HashFunction = { id: abi.SHA1, outputLen: 20, blockLen: 64, portable: sha1 };
-export const SHA224: HashFunction = {
-  id: abi.SHA224,
-  outputLen: 28,
-  blockLen: 64,
-  portable: sha224,
-};
-export const SHA256: HashFunction = {
-  id: abi.SHA256,
-  outputLen: 32,
-  blockLen: 64,
-  portable: sha256,
-};
-export const SHA384: HashFunction = {
-  id: abi.SHA384,
-  outputLen: 48,
-  blockLen: 128,
-  portable: sha384,
-};
-export const SHA512: HashFunction = {
-  id: abi.SHA512,
-  outputLen: 64,
-  blockLen: 128,
-  portable: sha512,
-};
-export const BLAKE2B512: HashFunction = {
-  id: abi.BLAKE2B512,
-  outputLen: 64,
-  blockLen: 128,
-  portable: blake2b,
-};
+function row(hash: abi.HashDefinition, portable: PortableHash, name?: string): HashFunction {
+  return { ...hash, portable, webCryptoName: name };
+}
+
+export const SHA1: HashFunction = /* @__PURE__ */ row(abi.SHA1, sha1, 'SHA-1');
+export const SHA224: HashFunction = /* @__PURE__ */ row(abi.SHA224, sha224);
+export const SHA256: HashFunction = /* @__PURE__ */ row(abi.SHA256, sha256, 'SHA-256');
+export const SHA384: HashFunction = /* @__PURE__ */ row(abi.SHA384, sha384, 'SHA-384');
+export const SHA512: HashFunction = /* @__PURE__ */ row(abi.SHA512, sha512, 'SHA-512');
+export const BLAKE2B512: HashFunction = /* @__PURE__ */ row(abi.BLAKE2B512, blake2b);

@@ -2,7 +2,7 @@ import wasm from '#wasm/salsa';
 import { salsaStream, secretbox } from '../../portable/arx/salsa.js';
 import * as abi from '../abi.js';
 import type { Family } from '../backends/backend.js';
-import type { Kernel } from './kernel.js';
+import type { Kernel } from '../operation.js';
 
 const SALSA: Family = { wasm };
 

@@ -1,22 +1,15 @@
-// Canonical base64 (RFC 4648), as the age specification demands: one text for any bytes. Headers and
-// armor are public, so the library's tables do no harm. `api/text/base64.ts` is for secrets, and
-// takes many spellings.
+// Canonical base64 (RFC 4648), as the age specification demands: one text for any bytes.
 
-import { fromBase64, toBase64 } from '@exodus/bytes/base64.js';
+import { bytesToBase64, tryBase64, tryUnpaddedBase64 } from '../../api/text/base64.js';
 
 /** The bytes for which `text` is the one encoding, with or without `padding`, if there are any. */
 export function decode(text: string, padding: boolean): Uint8Array | undefined {
-  try {
-    return fromBase64(text, { padding });
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return padding ? tryBase64(text) : tryUnpaddedBase64(text);
 }
 
 /** As in the header. */
 export function encodeUnpadded(bytes: Uint8Array): string {
-  return toBase64(bytes, { padding: false });
+  return bytesToBase64(bytes).replace(/=+$/, '');
 }
 
 /** The `length` bytes for which `encodeUnpadded` gives `text`, if there are any. */

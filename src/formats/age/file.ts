@@ -8,11 +8,10 @@
 
 import { poly1305Scheme } from '../../api/arx/poly1305-aead.js';
 import { checkFlag, checkInteger } from '../../api/check.js';
-import { concatBytes } from '../../api/noble/arrays.js';
 import { randomBytes } from '../../api/random.js';
-import { EMPTY, equal, wipe } from '../../base/bytes.js';
+import { EMPTY, equal, joinBytes, wipe } from '../../base/bytes.js';
 import { type CodedError, codedError, overLimit } from '../../base/errors.js';
-import { warnOnce } from '../../base/warning.js';
+import type { Signal } from '../../base/signal.js';
 import { chacha20poly1305 } from '../../chacha.js';
 import { CHACHA_POLY1305 } from '../../engine/kernels/chacha.js';
 import { hmac, sha256 } from '../../hash.js';
@@ -20,12 +19,13 @@ import { hkdf, scryptAsync } from '../../kdf.js';
 import { chunks } from '../chunker.js';
 import { type Program, Reader, type Steps } from '../machine.js';
 import { finalChunkMissing, type Payload } from '../payload.js';
-import { ascii } from '../text.js';
+import { ascii, bytesOf } from '../text.js';
 import { withoutArmor } from './armor/detect.js';
 import { armorWriter } from './armor/writer.js';
 import { headerEnd, macInput, readHeader, SALT_BYTES, type Stanza } from './header.js';
-import { oddSpelling, type PassphraseSource, refusePublicKey } from './passphrase.js';
+import { checkNewPassphrase, type Passphrase, type PassphraseSource } from './passphrase.js';
 import { Secrets } from './secrets.js';
+import { misspelling } from './spelling.js';
 
 /** scrypt takes 2^(work factor) KiB of memory: 256 MiB by default. */
 const DEFAULT_WORK_FACTOR = 18;
@@ -51,46 +51,83 @@ function checkMaxWorkFactor(value: unknown): number {
   return Math.min(checkInteger(value, 'maxWorkFactor', 1), WORK_FACTOR_CEILING);
 }
 
-/** Asks for the passphrase, shows it to `inspect`, hashes it and wipes it. */
-function* deriveWrapKey(
+/** Asks for the passphrase, waits for `use` to make a secret with it, and wipes it. */
+function* withPassphrase(
   source: PassphraseSource,
-  { salt, workFactor }: Omit<Stanza, 'body'>,
   secrets: Secrets,
-  inspect: (passphrase: Uint8Array) => void,
+  use: (passphrase: Passphrase, signal: Signal) => Promise<Uint8Array>,
 ): Steps<Uint8Array> {
-  const labelled = concatBytes(ascii('age-encryption.org/v1/scrypt'), salt);
-  const N = 2 ** workFactor;
-  // The work factor has been checked, so the KDF's own limit only needs to be out of the way.
-  const costs = { N, r: 8, p: 1, dkLen: KEY_BYTES, maxmem: 1024 * (N + 16) };
-  let wrapKey = EMPTY;
+  let secret = EMPTY;
   yield {
     kind: 'derivation',
     async run(signal) {
       const passphrase = await source();
       try {
-        inspect(passphrase);
-        wrapKey = secrets.keep(await scryptAsync(passphrase, labelled, { ...costs, signal }));
+        secret = secrets.keep(await use(passphrase, signal));
       } finally {
-        wipe(passphrase);
+        wipe(passphrase.bytes);
       }
     },
   };
-  return wrapKey;
+  return secret;
+}
+
+function deriveWrapKey(
+  passphrase: Uint8Array,
+  { salt, workFactor }: Omit<Stanza, 'body'>,
+  signal: Signal,
+): Promise<Uint8Array> {
+  const labelled = joinBytes([ascii('age-encryption.org/v1/scrypt'), salt]);
+  const N = 2 ** workFactor;
+  // The work factor has been checked, so the KDF's own limit only needs to be out of the way.
+  const maxmem = 1024 * (N + 16);
+  return scryptAsync(passphrase, labelled, { N, r: 8, p: 1, dkLen: KEY_BYTES, maxmem, signal });
 }
 
 function wrap(wrapKey: Uint8Array, fileKey: Uint8Array): Uint8Array {
   return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).encrypt(fileKey);
 }
 
-function unwrap(wrapKey: Uint8Array, body: Uint8Array, oddity: string | undefined): Uint8Array {
+/** The file key, if the passphrase is the right one. */
+async function unwrap(
+  passphrase: Uint8Array,
+  stanza: Stanza,
+  signal: Signal,
+): Promise<Uint8Array | undefined> {
+  const wrapKey = await deriveWrapKey(passphrase, stanza, signal);
   try {
-    return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).decrypt(body);
+    return chacha20poly1305(wrapKey, new Uint8Array(NONCE_BYTES)).decrypt(stanza.body);
   } catch (error) {
-    if ((error as CodedError).code !== 'ERR_AUTHENTICATION') throw error;
-    const message = 'the passphrase does not match, or the header is damaged';
-    const hint = oddity ? `. The passphrase has ${oddity}: try typing it` : '';
-    throw codedError('ERR_AUTHENTICATION', message + hint);
+    if ((error as CodedError).code === 'ERR_AUTHENTICATION') return undefined;
+    throw error;
+  } finally {
+    wipe(wrapKey);
   }
+}
+
+/** The exact passphrase comes first, since a file may have been made under any at all. */
+async function findFileKey(
+  { bytes, isText }: Passphrase,
+  stanza: Stanza,
+  signal: Signal,
+): Promise<Uint8Array> {
+  let fileKey = await unwrap(bytes, stanza, signal);
+  if (fileKey) return fileKey;
+
+  const slip = misspelling(bytes);
+  const clean = bytesOf(isText && slip ? slip.clean : '', 'passphrase');
+  try {
+    if (clean.length > 0 && !equal(clean, bytes)) fileKey = await unwrap(clean, stanza, signal);
+  } finally {
+    wipe(clean);
+  }
+  if (fileKey) return fileKey;
+
+  const message = 'the passphrase does not match, or the header is damaged';
+  // Bytes that are not UTF-8 were never typed.
+  const isHinted = !isText && slip && !slip.clean.includes('\ufffd');
+  const hint = isHinted ? `. As text, the passphrase has ${slip.cause}: try it as a string` : '';
+  throw codedError('ERR_AUTHENTICATION', message + hint);
 }
 
 function headerMac(fileKey: Uint8Array, stanza: Stanza): Uint8Array {
@@ -101,7 +138,7 @@ function headerMac(fileKey: Uint8Array, stanza: Stanza): Uint8Array {
 }
 
 function headerBytes(stanza: Stanza, mac: Uint8Array): Uint8Array {
-  return concatBytes(macInput(stanza), headerEnd(mac));
+  return joinBytes([macInput(stanza), headerEnd(mac)]);
 }
 
 /** A chunk's nonce is an 11-byte counter, and then 1 for the final chunk or 0 for any other. */
@@ -122,27 +159,23 @@ function payloadFor(fileKey: Uint8Array, nonce: Uint8Array, header: Uint8Array):
   };
 }
 
-/** `warn` is told of a passphrase that will be hard to type again. */
 export function ageWriter(
-  passphrase: PassphraseSource,
+  source: PassphraseSource,
   chosenWorkFactor: unknown,
   armor: unknown,
-  warn: (message: string) => void = warnOnce,
 ): Program {
-  const secrets = new Secrets(passphrase.held);
+  const { held } = source;
+  const secrets = new Secrets(held?.bytes);
   const workFactor = secrets.orWipe(() => checkWorkFactor(chosenWorkFactor ?? DEFAULT_WORK_FACTOR));
   const encoder = secrets.orWipe(() => checkFlag(armor, 'armor')) ? armorWriter() : undefined;
-  if (passphrase.held) refusePublicKey(passphrase.held);
-
-  function inspect(bytes: Uint8Array): void {
-    if (!passphrase.held) refusePublicKey(bytes);
-    const oddity = oddSpelling(bytes);
-    if (oddity) warn(`the passphrase has ${oddity}: typed anew, it may not open the file`);
-  }
+  if (held) secrets.orWipe(() => checkNewPassphrase(held));
 
   function* steps(input: Reader): Steps {
     const salt = randomBytes(SALT_BYTES);
-    const wrapKey = yield* deriveWrapKey(passphrase, { salt, workFactor }, secrets, inspect);
+    const wrapKey = yield* withPassphrase(source, secrets, (passphrase, signal) => {
+      if (!held) checkNewPassphrase(passphrase);
+      return deriveWrapKey(passphrase.bytes, { salt, workFactor }, signal);
+    });
     const fileKey = secrets.keep(randomBytes(FILE_KEY_BYTES));
     const stanza = { salt, workFactor, body: wrap(wrapKey, fileKey) };
     const header = headerBytes(stanza, headerMac(fileKey, stanza));
@@ -151,18 +184,18 @@ export function ageWriter(
     secrets.keep(payload.cipher.key);
     wipe(wrapKey, fileKey);
 
-    yield { kind: 'literal', bytes: concatBytes(header, nonce) };
+    yield { kind: 'literal', bytes: joinBytes([header, nonce]) };
     yield* chunks(input, payload, true);
   }
   return { encoder, steps, wipe: secrets.wipe };
 }
 
 export function ageReader(
-  passphrase: PassphraseSource,
+  source: PassphraseSource,
   maxWorkFactor: unknown,
   lenient: unknown,
 ): Program {
-  const secrets = new Secrets(passphrase.held);
+  const secrets = new Secrets(source.held?.bytes);
   const limit = secrets.orWipe(() => checkMaxWorkFactor(maxWorkFactor ?? MAX_WORK_FACTOR));
   const isLenient = secrets.orWipe(() => checkFlag(lenient, 'lenient'));
 
@@ -178,17 +211,15 @@ export function ageReader(
     const nonce = yield* input.take(FILE_NONCE_BYTES);
     if (nonce.length < FILE_NONCE_BYTES) throw finalChunkMissing();
 
-    let oddity: string | undefined;
-    const wrapKey = yield* deriveWrapKey(passphrase, stanza, secrets, (bytes) => {
-      oddity = oddSpelling(bytes);
-    });
-    const fileKey = secrets.keep(unwrap(wrapKey, stanza.body, oddity));
+    const fileKey = yield* withPassphrase(source, secrets, (passphrase, signal) =>
+      findFileKey(passphrase, stanza, signal),
+    );
     if (!equal(headerMac(fileKey, stanza), mac)) {
       throw codedError('ERR_AUTHENTICATION', 'the header is damaged: bad MAC');
     }
     const payload = payloadFor(fileKey, nonce, headerBytes(stanza, mac));
     secrets.keep(payload.cipher.key);
-    wipe(wrapKey, fileKey);
+    wipe(fileKey);
 
     yield* chunks(input, { ...payload, endFault: () => binary.endFault?.() }, false);
   }

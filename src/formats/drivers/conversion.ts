@@ -2,15 +2,10 @@
 
 import { EMPTY } from '../../base/bytes.js';
 import { type Signal, unlessAborted } from '../../base/signal.js';
-import {
-  allocateOwn,
-  borrowLarge,
-  type Loan,
-  SMALL_BYTES,
-  SPARE_BYTES,
-} from '../../engine/async/budget.js';
+import { borrow } from '../../engine/memory.js';
 import type { Sink, Source } from '../io.js';
 import type { Program } from '../machine.js';
+import { type Loan, lend, SMALL_BYTES, SPARE_BYTES } from './budget.js';
 import { Gatherer, PIPE_BYTES } from './gather.js';
 import { DEPTH, Pipeline } from './pipeline.js';
 
@@ -41,8 +36,8 @@ export async function convertSource(
 }
 
 async function pump(source: Gatherer, pipeline: Pipeline): Promise<void> {
-  // A read may wait for ever, as on an idle pipe, so it borrows nothing until the source is fast.
-  const own = allocateOwn(SMALL_BYTES);
+  // A read may wait for ever, as on an idle pipe, so it takes nothing of the budget until the source is fast.
+  const own = borrow(SMALL_BYTES);
   try {
     // What needs no input comes first, such as asking for the passphrase of a new file.
     await pipeline.write(EMPTY);
@@ -75,7 +70,7 @@ async function pumpLarge(source: Gatherer, pipeline: Pipeline): Promise<boolean>
   const ring: { loan: Loan; used: Promise<void> }[] = [];
   try {
     for (;;) {
-      const borrowed = ring.length <= DEPTH && borrowLarge(2 * half);
+      const borrowed = ring.length <= DEPTH && lend(2 * half);
       const turn = borrowed ? { loan: borrowed, used: pipeline.idle } : ring.shift();
       if (!turn) return false;
       ring.push(turn);

@@ -2,7 +2,7 @@
 // so a long read of a fast pipe is put together from many short ones.
 
 import { EMPTY } from '../../base/bytes.js';
-import { allocateOwn } from '../../engine/async/budget.js';
+import { borrow } from '../../engine/memory.js';
 import type { Source } from '../io.js';
 
 /** What a full pipe holds on Linux and macOS. */
@@ -35,7 +35,7 @@ export class Gatherer {
     let filled = await this.read(into);
     if (filled === 0 || filled === into.length) return filled;
 
-    if (this.#spare === EMPTY) this.#spare = allocateOwn(PIPE_BYTES);
+    if (this.#spare === EMPTY) this.#spare = borrow(PIPE_BYTES);
     let timer: ReturnType<typeof setTimeout> | undefined;
     const deadline = new Promise<0>((resolve) => {
       timer = setTimeout(resolve, LINGER_MILLISECONDS, 0);

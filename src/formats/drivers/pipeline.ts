@@ -1,16 +1,17 @@
-// Runs a machine's tasks through the scheduler, several batches at a time, and hands their results
+// Runs a machine's tasks through the engine, several batches at a time, and hands their results
 // to an outlet in order. It holds buffers only for the batches under way, and uses no timer.
 
 import { EMPTY, isIntact, viewOf } from '../../base/bytes.js';
 import { bufferDetached } from '../../base/errors.js';
 import { type Signal, throwIfAborted } from '../../base/signal.js';
-import { Allowance, isQuick } from '../../engine/async/at-once.js';
-import { LARGE_BYTES, SMALL_BYTES } from '../../engine/async/budget.js';
-import { batchBytes } from '../../engine/async/chunks.js';
-import { inOneTurn } from '../../engine/async/turns.js';
+import { placeChunks } from '../../engine/async/chunks.js';
+import { inOneTurn } from '../../engine/async/event-loop.js';
+import { allocateResult } from '../../engine/memory.js';
 import { convert, convertApart, convertSync } from '../batch.js';
 import { type Encoder, Machine, type Program } from '../machine.js';
 import { type Batch, inputLength, outputLength, split } from '../payload.js';
+import { Allowance } from './allowance.js';
+import { canLend, LARGE_BYTES, SMALL_BYTES, SPARE_BYTES } from './budget.js';
 import { copied, inPlace, type Workspace } from './workspace.js';
 
 /** How many batches may be under way while more input is taken: two converted, and one written. */
@@ -132,13 +133,13 @@ export class Pipeline {
     return (
       this.#isOutputKept &&
       this.#underWay.length === 0 &&
-      isQuick(batch.payload.cipher, inputLength(batch)) &&
+      placeChunks(batch.payload.cipher, inputLength(batch)) === 'now' &&
       batch.body.buffer instanceof ArrayBuffer
     );
   }
 
   #convertHere(batch: Batch): void {
-    const output = new Uint8Array(outputLength(batch));
+    const output = allocateResult(outputLength(batch));
     const { bytes, fault } = convertSync(batch, output);
     this.#hand(fault ? bytes.slice() : bytes);
     if (!fault) return;
@@ -151,11 +152,12 @@ export class Pipeline {
    * that converts chunks apart makes its own copies.
    */
   async #startCopies(whole: Batch, check: () => void): Promise<void> {
-    const count = Math.ceil(SMALL_BYTES / whole.payload.cipher.chunkLength);
     for (let rest: Batch | undefined = whole; rest; ) {
       check();
       const apart = this.#isOutputKept && this.#underWay.length === 0 && convertApart(rest, check);
       const handed = apart ? this.#handEach(await apart) : 0;
+      const size = canLend(2 * (this.#batchBytes + SPARE_BYTES)) ? this.#batchBytes : 0;
+      const count = Math.ceil((size || SMALL_BYTES) / whole.payload.cipher.chunkLength);
       const [batch, others]: [Batch, Batch?] = split(rest, handed || count);
       if (!handed) await this.#start(batch, copied(batch, this.#isOutputKept));
       rest = others;
@@ -196,8 +198,8 @@ export class Pipeline {
     // Until one batch has come out, nobody may be reading at all.
     const mayRunAhead = space.isBudgeted && this.#batchBytes > 0;
     // An encoder cannot pause, so it gets only small batches.
-    const most = this.#encoder ? SMALL_BYTES : LARGE_BYTES;
-    this.#batchBytes ||= Math.min(batchBytes(batch.payload.cipher), most);
+    const isLarge = !this.#encoder && placeChunks(batch.payload.cipher, LARGE_BYTES) === 'pool';
+    this.#batchBytes = isLarge ? LARGE_BYTES : SMALL_BYTES;
     return mayRunAhead ? this.#underWay[this.#underWay.length - 1 - DEPTH] : this.#written;
   }
 

@@ -1,6 +1,6 @@
 // A program on this thread, for hosts without web streams and for data that is already at hand.
 
-import { plainBytes } from '../../api/check.js';
+import { checkNoSurplus, checkNoSurplusButIndex, plainBytes } from '../../api/check.js';
 import type { Bytes } from '../../api/types.js';
 import { codedError, destroyed } from '../../base/errors.js';
 import { convertSync } from '../batch.js';
@@ -39,8 +39,12 @@ export function converter(program: Program, name: string): Converter {
   }
 
   return {
-    update: (data) => feed(plainBytes(data, 'data')),
-    final() {
+    update(data, ...surplus: []) {
+      checkNoSurplusButIndex(surplus, 'update(data), once for each piece');
+      return feed(plainBytes(data, 'data'));
+    },
+    final(...surplus: []) {
+      checkNoSurplus(surplus, 'final(), after update(data) for the last piece');
       const bytes = feed(undefined);
       close(() => codedError('ERR_DESTROYED', 'final() was already called'));
       return bytes;

@@ -1,8 +1,9 @@
 // The memory in which the pipeline converts a batch.
 
 import { viewOf } from '../../base/bytes.js';
-import { borrowSmall } from '../../engine/async/budget.js';
+import { allocateResult } from '../../engine/memory.js';
 import { type Batch, inputLength, outputLength } from '../payload.js';
+import { lend } from './budget.js';
 
 export interface Workspace {
   readonly input: Uint8Array;
@@ -15,12 +16,12 @@ export interface Workspace {
   freeOutput(): void;
 }
 
-/** For a small batch. An output that `isKept` by the outlet is all of a new buffer. */
+/** An output that `isKept` by the outlet is all of a new buffer. */
 export function copied(batch: Batch, isKept: boolean): Workspace {
-  const inputLoan = borrowSmall(inputLength(batch));
-  const outputLoan = isKept ? undefined : borrowSmall(outputLength(batch));
+  const inputLoan = lend(inputLength(batch));
+  const outputLoan = isKept ? undefined : lend(outputLength(batch));
   const input = inputLoan?.bytes ?? new Uint8Array(inputLength(batch));
-  const output = outputLoan?.bytes ?? new Uint8Array(outputLength(batch));
+  const output = outputLoan?.bytes ?? allocateResult(outputLength(batch));
   input.set(batch.head);
   input.set(batch.body, batch.head.length);
   return {

@@ -1,63 +1,54 @@
-import { type BigIntStats, closeSync, constants, fstatSync, open, openSync } from 'node:fs';
+import { type BigIntStats, closeSync, open, stat } from 'node:fs';
 import { promisify } from 'node:util';
-import type { Signal } from '../../base/signal.js';
-import { unlessAborted } from '../../base/signal.js';
-import type { Source } from '../io.js';
-import { Descriptor, fileError, isSameFile, quoted, reworded } from './descriptor.js';
+import { codedError } from '../../base/errors.js';
+import { type Signal, unlessAborted } from '../../base/signal.js';
+import { Descriptor, fileError, quoted, reworded, statsOf } from './descriptor.js';
+import { type Reader, readNamedPipe } from './pipe.js';
 
-export interface Input {
+export interface Input extends Reader {
   /** What messages call it. */
   readonly name: string;
   readonly fd: number;
-  readonly read: Source;
   /** As they were when it was opened. */
   readonly stats: BigIntStats;
-  close(): void;
-}
-
-export function statsOf(fd: number): BigIntStats {
-  return fstatSync(fd, { bigint: true });
 }
 
 export async function openInput(path: string, signal?: Signal): Promise<Input> {
   const name = quoted(path);
-  // Opening a named pipe waits for its writer, and so is not done synchronously.
-  const opening = promisify(open)(path, 'r');
-  let fd = await unlessAborted(opening, signal).catch((error) => {
-    opening.then(closeSync).catch(() => {});
-    throw error === signal?.reason ? error : reworded(error, 'read', name);
-  });
-  const stats = statsOf(fd);
-  if (stats.isDirectory()) {
-    closeSync(fd);
-    throw fileError('EISDIR', 'read', name, 'it is a directory');
-  }
-  if (stats.isFIFO() && process.platform !== 'win32') fd = withoutBlocking(fd, path);
-  const file = new Descriptor(fd, name);
-  return { name, fd, read: file.read, stats, close: () => file.close() };
-}
-
-/**
- * Trades an open pipe for one whose reads do not wait. A thread that waits on an idle pipe cannot
- * be called back, and keeps the process from exiting. Node has no `fcntl`, so it is opened again.
- */
-function withoutBlocking(fd: number, path: string): number {
-  let second: number;
   try {
-    second = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
-  } catch {
-    // Its writer has removed the name.
-    return fd;
+    // On Windows, asking about a pipe would use up a connection to it.
+    const isPipe =
+      process.platform !== 'win32' && (await unlessAborted(promisify(stat)(path), signal)).isFIFO();
+    const { fd, read, close } = await (isPipe ? readNamedPipe : readFile)(path, name, signal);
+    const stats = statsOf(fd);
+    if (!stats.isDirectory()) return { name, fd, stats, read, close };
+    close();
+    throw fileError('EISDIR', 'read', name, 'it is a directory');
+  } catch (error) {
+    throw error === signal?.reason ? error : reworded(error, 'read', name);
   }
-  const [kept, spare] = isSameFile(statsOf(fd), statsOf(second)) ? [second, fd] : [fd, second];
-  closeSync(spare);
-  return kept;
 }
 
-/** Whether a file was cut or rewritten since it was opened. One that only grew was read whole. */
-export function hasChanged({ fd, stats }: Input, bytesRead: number): boolean {
-  if (!stats.isFile()) return false;
+async function readFile(path: string, name: string, signal: Signal): Promise<Descriptor> {
+  return new Descriptor(await openUnlessAborted(path, 'r', signal), name);
+}
+
+/** A device or a network's file may take any time to open. */
+export function openUnlessAborted(path: string, flags: string, signal: Signal): Promise<number> {
+  const opening = promisify(open)(path, flags);
+  return unlessAborted(opening, signal).catch((error) => {
+    opening.then(closeSync).catch(() => {});
+    throw error;
+  });
+}
+
+/** A file that grew may also have been rewritten, and nothing tells the two apart. */
+export function checkUnchanged({ name, fd, stats }: Input): void {
+  if (!stats.isFile()) return;
   const { size, mtimeNs } = statsOf(fd);
-  if (size < stats.size) return true;
-  return mtimeNs !== stats.mtimeNs && (size === stats.size || bytesRead < stats.size);
+  if (size === stats.size && mtimeNs === stats.mtimeNs) return;
+  const message =
+    `${name} changed while it was read, so its copy could be torn. Try again when nothing writes ` +
+    'to it. To encrypt a growing log as it stands, pass it through a pipe';
+  throw codedError('ERR_INPUT_CHANGED', message);
 }

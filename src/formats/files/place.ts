@@ -2,8 +2,21 @@
 
 import { type BigIntStats, lstatSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, isAbsolute, join, sep } from 'node:path';
+import { codedError } from '../../base/errors.js';
 
 const STICKY = 0o1000n;
+
+/**
+ * Node gives U+FFFD for each byte of a name or an argument that is not UTF-8, and writes it for a
+ * lone surrogate. So text with either stands for many, and as a path it may be a neighbour's.
+ */
+export function checkDistinct(text: string, what: string): void {
+  if (!/[\ufffd\p{Surrogate}]/u.test(text)) return;
+  const message =
+    `${what} has U+FFFD, which stands for any bytes that are not valid UTF-8, so it cannot be ` +
+    'told from others like it: use another name';
+  throw codedError('ERR_INVALID_ARGUMENT', message, RangeError);
+}
 
 /** A path that is not UTF-8 would be another path as a string. The error is shaped as Node's. */
 function asText(path: Buffer): string {

@@ -1,13 +1,20 @@
 // A file that appears whole or not at all: it is written beside its target, synced, and renamed.
+//
+// On Linux it has no name until it is whole, so nothing is left of it however the process ends.
+// Elsewhere it has a hidden name, which is removed at every end that the process can see coming.
 
-import { fchownSync, linkSync, lstatSync, openSync, renameSync, rmSync } from 'node:fs';
+import { constants, fchownSync, linkSync, lstatSync, openSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join, toNamespacedPath } from 'node:path';
-import { CAN_LOAD_ADDON } from '#native';
 import { randomBytes } from '../../api/random.js';
-import { throwIfAborted } from '../../base/signal.js';
-import { loadAddon } from '../../engine/backends/addon.js';
+import { type Signal, throwIfAborted } from '../../base/signal.js';
+import { loadNative } from '../../engine/backends/native.js';
 import type { Sink } from '../io.js';
+import { discardAtEnd } from './cleanup.js';
 import { Descriptor, fileError, reworded } from './descriptor.js';
+
+/** Linux's `O_TMPFILE` is this and `O_DIRECTORY`. Node has no name for it. */
+const TMPFILE_BIT = 0o20000000;
+const COPY_BYTES = 2 ** 20;
 
 export interface Output {
   readonly write: Sink;
@@ -33,72 +40,127 @@ export interface Target {
   /** That of the file to be replaced. */
   owner?: Owner;
   overwrite: boolean;
+  /** Whether it holds plaintext or a key. */
+  isPrivate: boolean;
   /** Whether the thread can be stopped with no `exit` event, as a Worker can. */
   isStoppable?: boolean;
 }
 
-/** The outputs that have a temporary file. */
-const unfinished: Set<Output> = /* @__PURE__ */ new Set();
-
-/** Removes every temporary file at once. It runs by itself if the process exits. */
-export function discardUnfinished(): void {
-  for (const output of unfinished) output.close();
-}
-
 /** The exports of `crates/node/src/temporary.rs`. */
-interface Remover {
+interface FileAddon {
   removeAtEnd(path: string): void;
   forgetAtEnd(path: string): void;
+  linkUnnamed(from: string, path: string): boolean;
 }
 
-/** Only the addon can remove a file once JavaScript has stopped. */
-function addonIfAny(): Remover | undefined {
+function addonIfAny(): FileAddon | undefined {
   try {
-    return loadAddon() as object as Remover;
+    return loadNative().addon as object as FileAddon;
   } catch {
     return undefined;
   }
 }
 
-export function openTemporary({ path, name, mode, owner, overwrite, isStoppable }: Target): Output {
-  const folder = dirname(path);
-  const temporary = join(folder, `.fleetcipher-${Buffer.from(randomBytes(8)).toString('hex')}.tmp`);
-  const addon = CAN_LOAD_ADDON && isStoppable ? addonIfAny() : undefined;
-  // Synchronously, so that no signal handler can run while the file exists unrecorded.
-  const file = new Descriptor(openSync(temporary, 'wx', mode), name);
-  addon?.removeAtEnd(toNamespacedPath(temporary));
+export function openTemporary(target: Target): Output {
+  return openUnnamed(target) ?? openNamed(target);
+}
 
-  const output: Output = {
-    write: file.write,
-    fd: file.fd,
-    async commit(signal) {
-      await file.sync();
+function hiddenPath({ path }: Target): string {
+  return join(dirname(path), `.fleetcipher-${Buffer.from(randomBytes(8)).toString('hex')}.tmp`);
+}
+
+/**
+ * Naming it takes `linkat`, which only the addon has. Without that it is copied once it is whole,
+ * which is worth the time and the space only for a secret.
+ */
+function openUnnamed(target: Target): Output | undefined {
+  if (process.platform !== 'linux') return undefined;
+  const addon = addonIfAny();
+  if (!addon && !target.isPrivate) return undefined;
+  let file: Descriptor;
+  try {
+    const flags = TMPFILE_BIT | constants.O_DIRECTORY | constants.O_RDWR;
+    file = new Descriptor(openSync(dirname(target.path), flags, target.mode), target.name);
+  } catch {
+    // NFS and FAT have no such files. Any other cause will stop a named file too.
+    return undefined;
+  }
+
+  async function commit(signal: Signal): Promise<void> {
+    if (addon) await file.sync();
+    throwIfAborted(signal);
+    const hidden = hiddenPath(target);
+    if (addon?.linkUnnamed(`/proc/self/fd/${file.fd}`, hidden)) await publish(file, hidden, target);
+    else await copy(file, target, signal);
+  }
+  return { write: file.write, fd: file.fd, commit, close: file.close };
+}
+
+async function copy(file: Descriptor, target: Target, signal: Signal): Promise<void> {
+  const output = openNamed(target);
+  const buffer = new Uint8Array(COPY_BYTES);
+  try {
+    for (let at = 0; ; ) {
+      const count = await file.read(buffer, at);
+      if (count === 0) break;
       throwIfAborted(signal);
-      if (owner) giveTo(owner, file.fd);
-      try {
-        file.close();
-        if (overwrite) renameSync(temporary, path);
-        else renameIfAbsent(temporary, path, name);
-      } catch (error) {
-        throw reworded(error, 'write', name);
-      }
-      output.close();
-      await syncFolder(folder);
-    },
-    close() {
-      if (!unfinished.delete(output)) return;
-      if (unfinished.size === 0) process.off('exit', discardUnfinished);
-      try {
-        file.close();
-      } finally {
-        rmSync(temporary, { force: true });
-        addon?.forgetAtEnd(toNamespacedPath(temporary));
-      }
-    },
-  };
-  if (unfinished.size === 0) process.on('exit', discardUnfinished);
-  unfinished.add(output);
-  return output;
+      await output.write(buffer.subarray(0, count));
+      at += count;
+    }
+    await output.commit(signal);
+  } finally {
+    buffer.fill(0);
+    output.close();
+  }
+}
+
+function openNamed(target: Target): Output {
+  const hidden = hiddenPath(target);
+  // Only the addon can remove a file once JavaScript has stopped.
+  const addon = target.isStoppable ? addonIfAny() : undefined;
+  let file: Descriptor;
+  function close(): void {
+    forget();
+    try {
+      file.close();
+    } finally {
+      rmSync(hidden, { force: true });
+      addon?.forgetAtEnd(toNamespacedPath(hidden));
+    }
+  }
+
+  // Signals are caught from before the file exists.
+  const forget = discardAtEnd(close);
+  try {
+    file = new Descriptor(openSync(hidden, 'wx', target.mode), target.name);
+  } catch (error) {
+    forget();
+    throw reworded(error, 'write', target.name);
+  }
+  addon?.removeAtEnd(toNamespacedPath(hidden));
+
+  async function commit(signal: Signal): Promise<void> {
+    await file.sync();
+    throwIfAborted(signal);
+    await publish(file, hidden, target);
+  }
+  return { write: file.write, fd: file.fd, commit, close };
+}
+
+/** Closes a whole file, and moves it from its hidden name to the target. */
+async function publish(file: Descriptor, hidden: string, target: Target): Promise<void> {
+  const { path, name, owner } = target;
+  try {
+    if (owner) giveTo(owner, file.fd);
+    file.close();
+    if (target.overwrite) renameSync(hidden, path);
+    else renameIfAbsent(hidden, path, name);
+  } catch (error) {
+    throw reworded(error, 'write', name);
+  } finally {
+    rmSync(hidden, { force: true });
+  }
+  await syncFolder(dirname(path));
 }
 
 /** Root can set the user and the group. Others can set one of their own groups, or nothing. */

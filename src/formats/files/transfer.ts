@@ -1,13 +1,13 @@
 import { convertSource } from '../drivers/conversion.js';
 import type { Progress, Sink, Source } from '../io.js';
 import type { Program } from '../machine.js';
-import { hasChanged, type Input } from './input.js';
+import { checkUnchanged, type Input } from './input.js';
 import type { Output } from './temporary.js';
 
 export interface TransferOptions {
   onProgress?: ((progress: Progress) => void) | null;
-  /** Told if the input changed underfoot. Decryption has no need: it would fail. */
-  onChange?: (warning: string) => void;
+  /** Only then is the input watched for changes. Decryption finds them by itself. */
+  isEncrypting: boolean;
   signal?: AbortSignal;
 }
 
@@ -16,7 +16,7 @@ export async function transfer(
   program: Program,
   input: Input,
   output: Output,
-  { onProgress, onChange, signal }: TransferOptions,
+  { onProgress, isEncrypting, signal }: TransferOptions,
 ): Promise<void> {
   const total = input.stats.isFile() ? Number(input.stats.size) : undefined;
   let bytes = 0;
@@ -24,6 +24,8 @@ export async function transfer(
   const source: Source = async (into) => {
     const count = await input.read(into);
     bytes += count;
+    // Before the final chunk is made, so that what has gone to a pipe will not open as whole.
+    if (count === 0 && isEncrypting) checkUnchanged(input);
     return count;
   };
   // Progress is told on writing, so none is told during a prompt or a key derivation.
@@ -34,10 +36,5 @@ export async function transfer(
 
   await convertSource(program, source, sink, signal);
   onProgress?.({ bytes, total });
-  if (onChange && hasChanged(input, bytes)) {
-    onChange(
-      `${input.name} shrank or changed while it was read: the output may not hold all of it`,
-    );
-  }
   await output.commit(signal);
 }

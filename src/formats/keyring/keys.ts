@@ -2,16 +2,15 @@
 // and says nothing of its content but the length.
 
 import { checkBytes } from '../../api/check.js';
-import { base64ToBytes } from '../../api/text/base64.js';
-import { hexToBytes } from '../../api/text/hex.js';
-import { isBytes, wipe } from '../../base/bytes.js';
-import { wrongType, wrongValue } from '../../base/errors.js';
+import { isBytes, isZeros } from '../../base/bytes.js';
+import { type CodedError, codedError, wrongType, wrongValue } from '../../base/errors.js';
+import { base64Key, MOST_CHARACTERS, parseKeyText } from '../key-text.js';
 
-const KEY_BYTES = 32;
+export const KEY_BYTES = 32;
 const MOST_ID = 0xffffffff;
-/** Room for any white space that may surround a key. */
-const MOST_KEY_CHARACTERS = 1024;
+const MOST_LISTED_IDS = 8;
 const A_KEY = `${KEY_BYTES} bytes, or them as hex or base64`;
+const MISSING = 'the key is missing. Is its environment variable set?';
 
 export interface Keys {
   /** Copies, which the ring wipes. */
@@ -19,31 +18,50 @@ export interface Keys {
   readonly current: number;
   /** Those that also open messages without a prefix. */
   readonly unprefixed: readonly Uint8Array[];
+  /** Why the current key must not encrypt, if it must not. */
+  readonly flaw: string | undefined;
 }
 
-export function readKeys(given: unknown, current: unknown, unprefixed: unknown): Keys {
+/** A key with a flaw still opens what was stored under it. */
+interface GivenKey {
+  key: Uint8Array;
+  flaw?: string;
+}
+
+export function readKeys(given: unknown, chosen: unknown, unprefixed: unknown): Keys {
   const byId = new Map<number, Uint8Array>();
+  const flaws = new Map<number, string | undefined>();
   try {
     for (const [name, value] of entriesOf(given)) {
       const id = idFrom(name);
-      byId.set(id, keyFrom(value, `keys[${id}]`));
+      const { key, flaw } = keyFrom(value, `keys[${id}]`);
+      byId.set(id, key);
+      flaws.set(id, isZeros(key) ? 'is only zeros: it was wiped, or never filled' : flaw);
     }
     const [firstId] = byId.keys();
-    if (unprefixed != null && !Array.isArray(unprefixed)) {
-      throw wrongType('unprefixed', 'an array of ids', unprefixed);
-    }
-    return {
-      byId,
-      current: byId.size === 1 && current == null ? firstId : checkId(current, 'current', byId),
-      unprefixed: Array.from(
-        unprefixed ?? [],
-        (id, i) => byId.get(checkId(id, `unprefixed[${i}]`, byId)) as Uint8Array,
-      ),
-    };
+    const current = byId.size === 1 && chosen == null ? firstId : checkId(chosen, 'current', byId);
+    return { byId, current, unprefixed: keysWithIds(unprefixed, byId), flaw: flaws.get(current) };
   } catch (error) {
-    wipe(...byId.values());
+    wipeKeys({ byId });
     throw error;
   }
+}
+
+export function wipeKeys({ byId }: Pick<Keys, 'byId'>): void {
+  for (const key of byId.values()) key.fill(0);
+}
+
+/** The current key, unless it must not encrypt. */
+export function writingKey({ byId, current, flaw }: Keys): Uint8Array {
+  if (flaw === undefined) return byId.get(current) as Uint8Array;
+  const advice = 'Keep it to open old data, and make a key from generateKey() "current"';
+  const message = `"keys[${current}]" cannot encrypt, since it ${flaw}. ${advice}`;
+  throw codedError('ERR_INVALID_ARGUMENT', message, RangeError);
+}
+
+export function currentFirst({ byId, current }: Keys): Uint8Array[] {
+  const key = byId.get(current) as Uint8Array;
+  return [key, ...[...byId.values()].filter((other) => other !== key)];
 }
 
 function entriesOf(given: unknown): [string, unknown][] {
@@ -62,54 +80,47 @@ function idFrom(name: string): number {
   throw wrongValue('keys', `ids that are integers from 0 to ${MOST_ID}`, 'another name');
 }
 
+function keysWithIds(ids: unknown, byId: Keys['byId']): Uint8Array[] {
+  if (ids != null && !Array.isArray(ids)) throw wrongType('unprefixed', 'an array of ids', ids);
+  return Array.from(
+    ids ?? [],
+    (id, i) => byId.get(checkId(id, `unprefixed[${i}]`, byId)) as Uint8Array,
+  );
+}
+
 function checkId(value: unknown, name: string, byId: Keys['byId']): number {
   if (typeof value === 'number' && byId.has(value)) return value;
-  const expected = `the id of a key (${[...byId.keys()].join(' or ')})`;
+  const expected =
+    byId.size > MOST_LISTED_IDS
+      ? `the id of one of the ${byId.size} keys`
+      : `the id of a key (${[...byId.keys()].join(' or ')})`;
   if (typeof value !== 'number') throw wrongType(name, `a number, ${expected}`, value);
   throw wrongValue(name, expected, value);
 }
 
-function keyFrom(value: unknown, name: string): Uint8Array {
+function keyFrom(value: unknown, name: string): GivenKey {
   if (typeof value === 'string') return keyFromText(value, name);
-  if (value === undefined) {
-    const error = wrongType(name, A_KEY, value);
-    error.message += ': the key is missing. Is its environment variable set?';
-    throw error;
-  }
+  if (value === undefined) throw withAdvice(wrongType(name, A_KEY, value), MISSING);
   if (!isBytes(value)) throw wrongType(name, A_KEY, value);
   const { length } = checkBytes(value, name);
-  if (length === KEY_BYTES) return new Uint8Array(value);
+  if (length === KEY_BYTES) return { key: new Uint8Array(value) };
   const advice = length > KEY_BYTES ? '. If they are hex or base64, pass them as a string' : '';
   throw wrongValue(name, A_KEY, `${length} bytes${advice}`);
 }
 
-/** Hex has 64 digits and base64 has 43, so the length alone tells them apart. */
-function keyFromText(given: string, name: string): Uint8Array {
-  if (given.length > MOST_KEY_CHARACTERS)
-    throw wrongValue(name, A_KEY, `${given.length} characters`);
-  const text = given.trim();
-  const key = decoded(text, text.length === 2 * KEY_BYTES ? hexToBytes : base64ToBytes);
-  if (key?.length === KEY_BYTES) return key;
-  key?.fill(0);
-  throw wrongValue(name, A_KEY, faultOf(text));
+function keyFromText(text: string, name: string): GivenKey {
+  const parsed = parseKeyText(text, [KEY_BYTES]);
+  const words = parsed.isWords ? 'reads as words, which can be guessed' : undefined;
+  if ('key' in parsed) return { key: parsed.key, flaw: words };
+  if (text.length > MOST_CHARACTERS) throw wrongValue(name, 'a key', parsed.found);
+  // Data may be stored under base64 with spaces in it, or with both alphabets.
+  const key = base64Key(text, [KEY_BYTES]);
+  if (key) return { key, flaw: words ?? `has ${parsed.found}` };
+  const advice = parsed.isWords ? `${parsed.advice}. generateKey() makes one` : parsed.advice;
+  throw withAdvice(wrongValue(name, 'a key', parsed.found), text.trim() ? advice : MISSING);
 }
 
-/** The decoders' own errors would give the place of a character. */
-function decoded(text: string, decode: (text: string) => Uint8Array): Uint8Array | undefined {
-  try {
-    return decode(text);
-  } catch {
-    return undefined;
-  }
-}
-
-function faultOf(text: string): string {
-  if (text === '') return 'an empty string: the key is missing. Is its environment variable set?';
-  if (/^["'`\u2018\u201c]/.test(text)) return 'text in quotation marks: remove them';
-  if (/^0x[\da-f]{64}$/i.test(text)) return 'hex behind "0x": remove that';
-  if (/\\[rn]$/.test(text)) return 'text that ends in a backslash and a letter: remove them';
-  return (
-    `${text.length} characters that are neither 64 digits of hex nor 43 of base64. ` +
-    'A passphrase is not a key: generateKey() makes one'
-  );
+function withAdvice(error: CodedError, advice: string): CodedError {
+  error.message += `: ${advice}`;
+  return error;
 }

@@ -4,18 +4,20 @@
 //
 // What follows the id is what `seal` gives. The prefix only picks the key, and is not authenticated.
 
-import { openFrom } from '../../api/aead/seal.js';
+import { openFrom, sealBehind } from '../../api/aead/seal.js';
 import type { Bytes } from '../../api/types.js';
 import { type CodedError, codedError } from '../../base/errors.js';
-import type { Keys } from './keys.js';
+import { type Keys, writingKey } from './keys.js';
 
 const VERSION = 1;
 const PREFIX_BYTES = 5;
 /** How much longer a message is than its content. */
 export const OVERHEAD: number = PREFIX_BYTES + 24 + 16;
 
-export function prefixFor(id: number): Uint8Array {
-  return Uint8Array.of(VERSION, id >>> 24, id >>> 16, id >>> 8, id);
+export function sealMessage(keys: Keys, data: unknown, aad: Uint8Array): Bytes {
+  const id = keys.current;
+  const prefix = new Uint8Array([VERSION, id >>> 24, id >>> 16, id >>> 8, id]);
+  return sealBehind(prefix, writingKey(keys), data, aad);
 }
 
 /** The id that `message` claims, if it has a prefix. */
@@ -52,16 +54,16 @@ function tryToOpen(
 }
 
 function refusal({ byId, unprefixed }: Keys, id: number | undefined): CodedError {
+  if (id !== undefined && !byId.has(id)) {
+    const message = `the message names key ${id}, which the keyring lacks: was it retired, or is it newer?`;
+    return Object.assign(codedError('ERR_UNKNOWN_KEY', message), { keyId: id });
+  }
+  let cause = `it may be damaged, or have another context or purpose, or key ${id} may not be the one that sealed it`;
   if (id === undefined) {
-    const cause = unprefixed.length
+    cause = unprefixed.length
       ? 'it has no key id, and no unprefixed key opens it with this context'
-      : 'it has no key id, or is cut short. If plain seal() made it, list its key in "unprefixed"';
-    return codedError('ERR_AUTHENTICATION', `the message cannot be opened: ${cause}`);
+      : 'it has no key id, or is too short. If plain seal() made it, list its key in "unprefixed"';
   }
-  if (byId.has(id)) {
-    const cause = `it is damaged, or has another context, or key ${id} is not the one that sealed it`;
-    return codedError('ERR_AUTHENTICATION', `the message cannot be opened: ${cause}`);
-  }
-  const message = `the message names key ${id}, which the keyring lacks: was it retired, or is it newer?`;
-  return Object.assign(codedError('ERR_UNKNOWN_KEY', message), { keyId: id });
+  const message = `the message cannot be opened: ${cause}. Of Tink's key types, only XChaCha20-Poly1305 is read`;
+  return codedError('ERR_AUTHENTICATION', message);
 }

@@ -1,7 +1,8 @@
 // A token is a message in unpadded base64url. Only that one spelling is read, so that a token which
-// an application has revoked cannot come back in another. Messages are public, so tables do no harm.
+// an application has revoked cannot come back in another.
 
-import { fromBase64url, toBase64url } from '@exodus/bytes/base64.js';
+import { tryBase64url } from '../../api/text/base64.js';
+import { checkString } from '../../api/text/check.js';
 import { type CodedError, codedError, overLimit } from '../../base/errors.js';
 import { OVERHEAD } from './message.js';
 
@@ -13,25 +14,20 @@ export function checkContentLength(length: number, name: string): void {
   if (length > MOST_CONTENT_BYTES) throw overLimit(name, `${MOST_CONTENT_BYTES} bytes`, length);
 }
 
-export function encodeToken(message: Uint8Array): string {
-  return toBase64url(message);
-}
-
-/** The message, if `token` is the spelling of one. */
-export function tryToDecodeToken(token: string): Uint8Array | undefined {
-  const most = Math.ceil(((MOST_CONTENT_BYTES + OVERHEAD) * 4) / 3);
+/** The message, if `token` is the spelling of one with at most `mostBytes` of content. */
+export function tryToDecodeToken(
+  token: string,
+  mostBytes: number = MOST_CONTENT_BYTES,
+): Uint8Array | undefined {
+  const most = Math.ceil(((mostBytes + OVERHEAD) * 4) / 3);
   if (token.length > most) throw overLimit('token', `${most} characters`, token.length);
-  try {
-    return fromBase64url(token);
-  } catch (error) {
-    if (error instanceof SyntaxError) return undefined;
-    throw error;
-  }
+  return tryBase64url(token);
 }
 
-export function decodeToken(token: string): Uint8Array {
-  const message = tryToDecodeToken(token);
-  if (!message) throw notAToken(token);
+export function decodeToken(token: unknown, mostBytes?: number): Uint8Array {
+  const text = checkString(token, 'token');
+  const message = tryToDecodeToken(text, mostBytes);
+  if (!message) throw notAToken(text);
   return message;
 }
 

@@ -18,7 +18,7 @@ const MOST_WORK = 0x800000;
 /** Lanes wait for each other four times a pass, which takes time however little memory they have. */
 const MOST_PASSES = 1024;
 /** As the PHC string format has it. */
-const MOST_LANES = 255;
+export const MOST_LANES = 255;
 
 /** The costs for new hashes. The defaults are the second recommendation of RFC 9106, section 4. */
 export function chosenCosts(options: { m?: unknown; t?: unknown; p?: unknown }): Costs {
@@ -29,13 +29,21 @@ export function chosenCosts(options: { m?: unknown; t?: unknown; p?: unknown }):
   return { m, t, p };
 }
 
-export function checkCosts({ m, t, p }: Costs, maxMemory: number, memoryLimitName: string): void {
-  if (1024 * m > maxMemory) {
-    refuse(`m=${m} is ${1024 * m} bytes of memory, and ${memoryLimitName} is ${maxMemory} bytes`);
+export function checkCosts({ m, t, p }: Costs, maxMemory: number, limitName?: string): void {
+  checkMemory(1024 * m, maxMemory, limitName);
+  checkLimit('t', t, MOST_PASSES);
+  checkLimit('p', p, MOST_LANES);
+  checkLimit('m times t', m * t, MOST_WORK);
+}
+
+export function checkMemory(bytes: number, maxMemory: number, limitName = '"maxMemory"'): void {
+  if (bytes > maxMemory) {
+    refuse(`they take ${bytes} bytes of memory, and ${limitName} is ${maxMemory} bytes`);
   }
-  if (t > MOST_PASSES) refuse(`t is ${t}, and the limit is ${MOST_PASSES}`);
-  if (p > MOST_LANES) refuse(`p is ${p}, and the limit is ${MOST_LANES}`);
-  if (m * t > MOST_WORK) refuse(`m times t is ${m * t}, and the limit is ${MOST_WORK}`);
+}
+
+export function checkLimit(name: string, cost: number, limit: number): void {
+  if (cost > limit) refuse(`${name} is ${cost}, and the limit is ${limit}`);
 }
 
 function refuse(cause: string): never {

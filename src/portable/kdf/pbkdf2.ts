@@ -16,10 +16,10 @@ export function* pbkdf2(
   { password, salt }: Pick<KdfInputs, 'password' | 'salt'>,
   key: Uint8Array,
 ): Steps {
-  const keyed = hmac.create(hash, password);
-  const salted = keyed.clone().update(salt);
+  const { iHash: inner, oHash: outer } = hmac.create(hash, password);
+  const salted = inner.clone().update(salt);
   // Copying into one object spares making two hashes for each iteration.
-  const prf = keyed.clone();
+  const work = inner.clone();
   const u = new Uint8Array(hash.outputLen);
   const index = new Uint8Array(4);
   const indexView = new DataView(index.buffer);
@@ -32,14 +32,15 @@ export function* pbkdf2(
       t.fill(0);
       indexView.setUint32(0, i + 1);
       for (let j = 0; j < c; j++) {
-        if (j === 0) salted._cloneInto(prf).update(index).digestInto(u);
-        else keyed._cloneInto(prf).update(u).digestInto(u);
+        if (j === 0) salted._cloneInto(work).update(index).digestInto(u);
+        else inner._cloneInto(work).update(u).digestInto(u);
+        outer._cloneInto(work).update(u).digestInto(u);
         for (let k = 0; k < t.length; k++) t[k] ^= u[k];
         if (++done % ITERATIONS_PER_STEP === 0) yield done / (blocks * c);
       }
     }
   } finally {
-    for (const state of [keyed, salted, prf]) state.destroy();
+    for (const state of [inner, outer, salted, work]) state.destroy();
     u.fill(0);
   }
 }

@@ -51,8 +51,14 @@ export function* scrypt({ N, r, p }: ScryptCosts, inputs: KdfInputs, key: Uint8A
   }
 }
 
+/** Four words a turn, so that more of the block's cache misses are under way at once. */
 function xor(m: Int32Array, a: number, b: number, to: number, length: number): void {
-  for (let i = 0; i < length; i++) m[to + i] = m[a + i] ^ m[b + i];
+  for (const end = to + length; to < end; a += 4, b += 4, to += 4) {
+    m[to] = m[a] ^ m[b];
+    m[to + 1] = m[a + 1] ^ m[b + 1];
+    m[to + 2] = m[a + 2] ^ m[b + 2];
+    m[to + 3] = m[a + 3] ^ m[b + 3];
+  }
 }
 
 const rotate = (word: number, bits: number): number => (word << bits) | (word >>> (32 - bits));

@@ -87,6 +87,8 @@ testTable(
   {
     ...{ key, salt, nonce, aad, data, box, password, opslimit: 2, memlimit: 2 ** 20 },
     ...{ nonce8: random.bytes(8), nonce12: random.bytes(12), nonce32: random.bytes(32) },
+    ...{ id: 258, id16: hex('0201'.padEnd(32, '0')) },
+    ...{ context: 'invoices', context16: text('invoices'.padEnd(16, '\0')) },
     stored: sodium.crypto_pwhash_str(password, 2, 2 ** 20),
   },
   sodium,

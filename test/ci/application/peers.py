@@ -1,4 +1,4 @@
-"""Tink and argon2-cffi. Reads a JSON list of calls, and prints the list of their results."""
+"""Tink, argon2-cffi and Django. Reads a JSON list of calls, and prints the list of their results."""
 
 import base64
 import json
@@ -6,6 +6,7 @@ import sys
 
 import argon2
 import tink
+from django.contrib.auth import hashers
 from tink import aead, json_proto_keyset_format, secret_key_access
 
 aead.register()
@@ -61,6 +62,16 @@ def verify_password(stored, password):
 
 def needs_rehash(stored):
     return argon2.PasswordHasher().check_needs_rehash(stored)
+
+
+def django_hash(password, name, costs):
+    hasher = getattr(hashers, name + "PasswordHasher")()
+    vars(hasher).update(costs)
+    return hashers.make_password(password, hasher=hasher)
+
+
+def django_unusable():
+    return hashers.make_password(None)
 
 
 json.dump([globals()[name](*args) for name, *args in json.load(sys.stdin)], sys.stdout)

@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { open, seal } from 'fleetcipher';
 import { keyring } from 'fleetcipher/keyring';
 import { hashPassword, needsRehash, verifyPassword } from 'fleetcipher/password';
+import { PASSWORDS } from '../../support/application.js';
 import { assertBytes, hex, seeded, text, toHex } from '../../support/bytes.js';
 
 const tools = process.env.FLEETCIPHER_TOOLS ?? join(homedir(), '.cache', 'fleetcipher');
@@ -124,8 +125,49 @@ test("PHP's password_hash agrees both ways", async () => {
     php('array_map(fn($a) => password_verify($a[1], $a[0]), $in)', attempts),
     VERDICTS,
   );
-  const bcrypt = php('password_hash($in, PASSWORD_BCRYPT)', password);
-  await assert.rejects(verifyPassword(bcrypt, password), { code: 'ERR_FORMAT', message: /bcrypt/ });
+});
+
+test("PHP's bcrypt gives the same verdicts", async () => {
+  await assertVerify([php('password_hash($in, PASSWORD_DEFAULT)', password)]);
+  const hashes = `array_map(fn($p) => [
+    password_hash($p, PASSWORD_BCRYPT, ['cost' => 4]), crypt($p, '$2a$04$' . str_repeat('u', 22))
+  ], $in)`;
+  const tries = php(hashes, PASSWORDS).flatMap((strings, i) =>
+    strings.flatMap((stored) => [PASSWORDS[i], `${PASSWORDS[i]}!`].map((it) => [stored, it])),
+  );
+  assert.deepEqual(
+    await Promise.all(tries.map(([stored, tried]) => verifyPassword(stored, tried))),
+    php('array_map(fn($a) => password_verify($a[1], $a[0]), $in)', tries),
+  );
+});
+
+const DJANGO = {
+  PBKDF2: { iterations: 100 },
+  PBKDF2SHA1: { iterations: 100 },
+  Scrypt: { work_factor: 64, block_size: 3, parallelism: 2 },
+  Argon2: { memory_cost: 64 },
+  BCryptSHA256: { rounds: 4 },
+};
+
+test("Django's strings verify at its default costs, and need a new hash", async () => {
+  const names = [...Object.keys(DJANGO), 'BCrypt'];
+  const strings = python(names.map((name) => ['django_hash', password, name, {}]));
+  await assertVerify(strings);
+  for (const stored of strings) assert.equal(needsRehash(stored), true);
+  await assert.rejects(verifyPassword(python([['django_unusable']])[0], ''), {
+    code: 'ERR_FORMAT',
+    message: /Django's mark for an account that has no password/,
+  });
+});
+
+test("Django's hashers use all of any password", async () => {
+  const calls = Object.entries(DJANGO).flatMap((hasher) =>
+    [...PASSWORDS, 'a\0b'].map((it) => ['django_hash', it, ...hasher]),
+  );
+  for (const [i, stored] of python(calls).entries()) {
+    assert.equal(await verifyPassword(stored, calls[i][1]), true, stored);
+    assert.equal(await verifyPassword(stored, `${calls[i][1]}!`), false, stored);
+  }
 });
 
 test("libsodium's crypto_pwhash_str, in C, agrees both ways", async () => {

@@ -12,7 +12,7 @@ const RUNTIMES = {
 };
 
 const SCENARIOS = {
-  native: ['hazards', 'exit', 'workers', 'terminate', 'memory'],
+  native: ['hazards', 'exit', 'workers', 'terminate', 'freed', 'memory'],
   wasm: ['hazards', 'terminate'],
 };
 

@@ -5,7 +5,7 @@ import { cbc } from 'fleetcipher/aes';
 import { ageEncrypt, ageEncryptStream } from 'fleetcipher/age';
 import { scrypt, scryptAsync } from 'fleetcipher/kdf';
 
-const key = new Uint8Array(32);
+const key = new Uint8Array(32).fill(1);
 const MiB = 2 ** 20;
 const HOURS_OF_WORK = { N: 2 ** 14, r: 8, p: 100_000 };
 

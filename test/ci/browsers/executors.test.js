@@ -7,7 +7,7 @@ import { createServer } from 'node:http';
 import { after, before, describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
-import { launchBrowser } from '../../runtimes/index.js';
+import { BROWSERS, launchBrowser } from '../../runtimes/index.js';
 
 const beside = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -62,12 +62,17 @@ const POLICIES = {
   'a policy that is silent about them': { policy: WASM },
   'Trusted Types': { policy: "require-trusted-types-for 'script'" },
   'a policy without WebAssembly': { policy: "default-src 'self'", engine: 'js', tried: 0 },
+  'a policy with Workers but no WebAssembly': {
+    policy: "default-src 'self'; worker-src blob:",
+    engine: 'js',
+    tried: 0,
+  },
   'a Worker that never answers': { standIn: 'silent' },
   'a Worker that cannot be sent a module': { standIn: 'unsendable', tried: undefined },
   'the js engine by choice': { forced: 'js', engine: 'js', tried: 0, usesWebCrypto: false },
 };
 
-for (const name of ['chromium', 'firefox']) {
+for (const name of BROWSERS) {
   describe(name, () => {
     let browser;
     let page;

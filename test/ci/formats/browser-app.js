@@ -55,3 +55,22 @@ export async function transferred() {
   const output = new Blob([encryptBytes(key, key)]).stream().pipeThrough(clone);
   return [...(await output.getReader().read()).value];
 }
+
+/** WebKitGTK has no file system, so there the file is in memory. */
+export async function newFileHandle() {
+  const folder = await navigator.storage?.getDirectory?.();
+  if (folder) return folder.getFileHandle('download', { create: true });
+  let file;
+  return {
+    getFile: () => file,
+    createWritable() {
+      const parts = [];
+      return new WritableStream({
+        write: (part) => void parts.push(part),
+        close() {
+          file = new Blob(parts);
+        },
+      });
+    },
+  };
+}

@@ -8,11 +8,11 @@ import { after, before, describe, test } from 'node:test';
 import { fileURLToPath } from 'node:url';
 import { buildSync } from 'esbuild';
 import { ageDecrypt } from 'fleetcipher/age';
-import { launchBrowser } from '../../runtimes/index.js';
+import { BROWSERS, launchBrowser } from '../../runtimes/index.js';
 import { assertBytes } from '../../support/bytes.js';
 
 const manual = readFileSync(new URL('../../../docs/files.md', import.meta.url), 'utf8');
-const [, recipe] = /### A large file in a browser.*?```js\n(.*?)```/s.exec(manual);
+const [, recipe] = /## A large file in a browser.*?```js\n(.*?)```/s.exec(manual);
 const [{ text: script }] = buildSync({
   stdin: {
     // At the default work factor, the test would mostly wait for scrypt.
@@ -42,7 +42,7 @@ const server = createServer(async (request, response) => {
 await once(server, 'listening');
 server.unref();
 
-for (const name of ['chromium', 'firefox']) {
+for (const name of BROWSERS) {
   describe(name, () => {
     let browser;
     let page;
@@ -55,6 +55,8 @@ for (const name of ['chromium', 'firefox']) {
 
     test('a stream is a TransformStream, and can be transferred', async () => {
       assert.equal(await page.evaluate('app.isTransformStream()'), true);
+      // WebKit can transfer no stream.
+      if (name === 'webkit') return;
       assert.deepEqual(await page.evaluate('app.transferred()'), Array(32).fill(7));
     });
 
@@ -72,8 +74,7 @@ for (const name of ['chromium', 'firefox']) {
       const outcome = await page.evaluate(async (length) => {
         const data = new Uint8Array(length).map((_, i) => i % 251);
         await app.upload(new Blob([data]), '/file', 'right');
-        const folder = await navigator.storage.getDirectory();
-        const handle = await folder.getFileHandle('download', { create: true });
+        const handle = await app.newFileHandle();
         await app.download('/file', handle, 'right');
         const code = await app.download('/file', handle, 'wrong').catch((error) => error.code);
         const saved = new Uint8Array(await (await handle.getFile()).arrayBuffer());

@@ -1,7 +1,10 @@
 import { execFileSync } from 'node:child_process';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import { decryptSalted } from 'fleetcipher/compat/openssl-enc';
-import { assertBytes, seeded } from '../../support/bytes.js';
+import { assertBytes, hex, seeded } from '../../support/bytes.js';
+import { temporaryFolder } from '../../support/package.js';
 
 const input = seeded('openssl').bytes(70_001);
 
@@ -16,6 +19,10 @@ const COMMANDS = {
   '-aes-256-ofb': { cipher: 'aes-256-ofb' },
   '-aes-256-cfb': { cipher: 'aes-256-cfb' },
   '-aes-128-cfb8': { cipher: 'aes-128-cfb8' },
+  '-aes-256-cbc -nosalt': { salt: null },
+  '-aes-256-ctr -nosalt -pbkdf2': { cipher: 'aes-256-ctr', salt: null, pbkdf2: true },
+  '-aes-256-cbc -S 112233': { salt: hex('112233') },
+  '-aes-256-cbc -S 112233445566778899': { salt: hex('112233445566778899'), saltLength: 8 },
   '-chacha20 -pbkdf2': { cipher: 'chacha20', pbkdf2: true },
 };
 
@@ -29,3 +36,11 @@ for (const [flags, options] of Object.entries(COMMANDS)) {
     }
   });
 }
+
+test('-pass file: keeps the carriage return of a Windows line, as the manual says', () => {
+  const path = join(temporaryFolder(), 'password.txt');
+  writeFileSync(path, 'pässword\r\n');
+  const args = ['enc', '-aes-256-cbc', '-pass', `file:${path}`];
+  const file = execFileSync('openssl', args, { input, stdio: 'pipe' });
+  assertBytes(decryptSalted('pässword\r', file), input);
+});

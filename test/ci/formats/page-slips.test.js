@@ -8,7 +8,7 @@ import { launchBrowser } from '../../runtimes/index.js';
 import { scratch } from '../../support/command.js';
 import { openPage, screenshot, servePage, textOf, waitForText } from './page.js';
 
-const url = await servePage();
+const { url } = await servePage();
 const age = await ageEncrypt('a', 'x', { workFactor: 1 });
 const files = { plain: 'x', 'x.age': age };
 
@@ -148,6 +148,57 @@ for (const name of ['chromium', 'firefox']) {
       assert.equal(await submit(page), 'Decrypted: 2 bytes.');
     });
 
+    await check('a text that only mentions age is no age file', async (t) => {
+      const { path } = scratch(t, {
+        armor: 'Armor starts with\n-----BEGIN AGE ENCRYPTED FILE-----\nand goes on in base64.\n',
+        site: 'age-encryption.org/v1 has the specification.\n',
+      });
+      await page.click('#decrypt');
+      for (const file of ['armor', 'site']) {
+        await choose(page, path(file));
+        await waitForText(page, '#action-note', /./);
+        assert.match(await textOf(page, '#action-note'), /does not look like an age file/);
+      }
+    });
+
+    await check('after leaving and coming back, the choice and the button agree', async () => {
+      await page.click('#decrypt');
+      // The listener makes the browser load the page again, and not keep it whole.
+      await page.evaluate(() => {
+        addEventListener('unload', () => {});
+        window.isKept = true;
+      });
+      await page.goto('about:blank');
+      await page.goBack();
+      await waitForText(page, '#engine', /Engine/);
+      assert.equal(await page.evaluate('window.isKept'), undefined);
+      const chosen = await page.$eval(':checked', (radio) => radio.id);
+      assert.equal((await textOf(page, '#start')).toLowerCase(), chosen);
+    });
+
+    await check('Space twice on the button encrypts, and later it cancels', async (t) => {
+      await choose(page, scratch(t, files).path('plain'));
+      await fillIn(page, 'a');
+      await page.evaluate(() => {
+        Worker.prototype.postMessage = () => {};
+        // However slow this machine is, no time passes until the test says so.
+        Object.defineProperty(Event.prototype, 'timeStamp', { get: () => window.time ?? 0 });
+      });
+      await page.focus('#start');
+      await page.keyboard.press(' ');
+      await page.keyboard.press(' ');
+      assert.equal(await textOf(page, '#status'), 'Deriving the key…');
+      await page.evaluate('window.time = performance.now() + 500');
+      await page.keyboard.press(' ');
+      assert.equal(await ending(page), 'Cancelled.');
+    });
+
+    await check('a passphrase that could not be typed again is refused', async (t) => {
+      await choose(page, scratch(t, files).path('plain'));
+      await fillIn(page, 'a\u00a0b');
+      assert.match(await submit(page), /no-break space/);
+    });
+
     await check('a file past the limit is refused at once', async (t) => {
       const { path } = scratch(t, { long: '', 'longest.age': age });
       truncateSync(path('long'), 2.6e9);
@@ -175,11 +226,10 @@ for (const name of ['chromium', 'firefox']) {
       }
     });
 
-    await check('on a phone, errors, warnings and results are in sight', async (t) => {
+    await check('on a phone, errors and results are in sight', async (t) => {
       const { path } = scratch(t, files);
       await page.setViewport({ width: 375, height: 667 });
-      await page.type('#passphrase', 'e\u0301\u00a0');
-      assert.match(await textOf(page, '#passphrase-note'), /decomposed accents and no-break/);
+      await page.type('#passphrase', 'a');
       for (const message of [/Choose a file/, /do not match/]) {
         await page.focus('#passphrase');
         await page.keyboard.press('Enter');

@@ -2,13 +2,14 @@
 
 import assert from 'node:assert/strict';
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
 const serve = fileURLToPath(new URL('../../../examples/browser/serve.js', import.meta.url));
 
-/** Gives the page's address. The server ends with this process. */
+/** Gives the page's address. The server ends with this process, or at `stop`. */
 export async function servePage() {
   const server = spawn(process.execPath, [serve, '0'], { stdio: ['ignore', 'pipe', 'inherit'] });
   process.on('exit', () => server.kill());
@@ -17,7 +18,12 @@ export async function servePage() {
     if (!url) continue;
     server.unref();
     server.stdout.unref();
-    return url;
+    function stop() {
+      server.ref();
+      server.kill();
+      return once(server, 'exit');
+    }
+    return { url, stop };
   }
 }
 

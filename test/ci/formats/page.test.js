@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { after, test } from 'node:test';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { ageDecryptStream, ageEncryptStream } from 'fleetcipher/age';
 import { launchBrowser } from '../../runtimes/index.js';
 import { assertBytes, seeded } from '../../support/bytes.js';
@@ -10,7 +11,7 @@ import { through } from '../../support/streams.js';
 import { openPage, screenshot, servePage, textOf, waitForText } from './page.js';
 
 const plain = seeded('page').bytes(20_000_000);
-const url = await servePage();
+const { url } = await servePage();
 const browser = await launchBrowser('chromium');
 after(() => browser.close());
 
@@ -20,8 +21,15 @@ async function drop(page, path) {
   for (const type of ['dragEnter', 'dragOver', 'drop']) {
     await session.send('Input.dispatchDragEvent', { type, x: 20, y: 20, data });
   }
-  await waitForText(page, '#file-detail', /bytes|MB/);
+  await waitForText(page, '#file-detail', /byte|MB/);
   if (path.endsWith('.age')) await waitForText(page, '#start', /Decrypt/);
+}
+
+async function encrypt(page) {
+  await page.type('#passphrase', 'a');
+  await page.type('#confirmation', 'a\n');
+  await waitForText(page, '#status', /Encrypted|Failed/);
+  return textOf(page, '#status');
 }
 
 test('a file is chosen, encrypted and saved with the keyboard alone', async (t) => {
@@ -70,6 +78,35 @@ test('a dropped age file is decrypted, and a wrong passphrase gives nothing to s
   await page.click('#save');
   await until(() => list().includes('notes.bin'), list);
   assertBytes(read('notes.bin'), data);
+});
+
+test('once loaded, the page needs no server', async (t) => {
+  const { path } = scratch(t, { plain: 'x' });
+  const { url, stop } = await servePage();
+  const page = await openPage(t, browser, url);
+  await stop();
+  await drop(page, path('plain'));
+  assert.match(await encrypt(page), /^Encrypted/);
+});
+
+// A private window has 2 GB for all Blobs, and no disk to move them to.
+test('the browser lets go of a result as soon as it is discarded', async (t) => {
+  const { path } = scratch(t, { plain });
+  const page = await openPage(t, browser, url);
+  await drop(page, path('plain'));
+  assert.match(await encrypt(page), /^Encrypted/);
+
+  const internals = await page.browserContext().newPage();
+  async function holdsResult() {
+    await internals.goto('chrome://blob-internals');
+    return (await textOf(internals, 'body')).includes('application/octet-stream');
+  }
+  assert.equal(await holdsResult(), true);
+  await page.$eval('#decrypt', (radio) => radio.click());
+  for (let tries = 0; await holdsResult(); tries++) {
+    assert.ok(tries < 30, 'the result is still held');
+    await sleep(100);
+  }
 });
 
 test('work can be cancelled', async (t) => {

@@ -14,10 +14,11 @@ const key = random.bytes(32);
 const plain = random.bytes(6_000_000);
 
 const program = fileURLToPath(new URL('round-trip.js', import.meta.url));
+const stalledPipes = fileURLToPath(new URL('../../support/stalled-pipes.js', import.meta.url));
 
 for (const [name, flags] of Object.entries({ node26: [], bun: [], deno: ['run', '-A'] })) {
   test(`files, streams and the command work on ${name}`, async (t) => {
-    const { exec, read } = scratch(t, { key, hex: toHex(key), plain });
+    const { exec, read, shell } = scratch(t, { key, hex: toHex(key), plain });
     async function run(args, input) {
       const result = await exec(programs[name], [...flags, ...args], input, offlineEnv);
       assert.equal(result.status, 0, result.stderr);
@@ -27,6 +28,8 @@ for (const [name, flags] of Object.entries({ node26: [], bun: [], deno: ['run', 
     assertBytes(read('opened'), plain);
     assertBytes(await through(decryptStream(key), read('sealed')), plain);
     assertBytes(await run([CLI, 'decrypt', '-k', 'hex'], read('sealed')), plain);
+    await shell('mkfifo in out');
+    assert.equal(`${await run([stalledPipes])}`, 'done\n');
   });
 }
 

@@ -3,7 +3,7 @@
 import * as age from 'fleetcipher/age';
 import * as stream from 'fleetcipher/stream';
 
-const key = new Uint8Array(32);
+const key = new Uint8Array(32).fill(7);
 const bytesOf = async (source) => new Uint8Array(await new Response(source).arrayBuffer());
 
 const CONVERSIONS = {

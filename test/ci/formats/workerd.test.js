@@ -9,7 +9,7 @@ import { decryptBytes, encryptBytes } from 'fleetcipher/stream';
 import { assertBytes, seeded } from '../../support/bytes.js';
 import { COMPATIBILITY_DATES, serveOnWorkerd } from '../../support/workerd.js';
 
-const key = new Uint8Array(32);
+const key = new Uint8Array(32).fill(7);
 const data = seeded('workerd').bytes(700_000);
 
 /** Sends part of an upload, and resets the connection once the first of the answer has come. */

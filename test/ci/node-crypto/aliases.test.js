@@ -1,6 +1,7 @@
 // Packages that were written for node:crypto, bundled with the settings that the manual gives.
 
 import assert from 'node:assert/strict';
+import { createHmac, generateKeyPairSync } from 'node:crypto';
 import { once } from 'node:events';
 import { cpSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -11,11 +12,13 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { root } from '../../../scripts/build/paths.js';
 import { launchBrowser } from '../../runtimes/index.js';
+import { foreignCase } from '../../support/foreign.js';
 import { runOnHermes } from '../../support/hermes.js';
 import { temporaryFolder } from '../../support/package.js';
 import { serveOnWorkerd } from '../../support/workerd.js';
 import { esbuild, importTool, toolPath } from '../package/support/app.js';
 import { read, write } from './packages/exchange.js';
+import { report } from './packages/tokens.js';
 
 const text = 'Café 😀 at noon';
 const question = { text, written: await write(text) };
@@ -39,11 +42,46 @@ test('on Node, the packages read their own data and refuse forgeries', () => {
   });
 });
 
+const hs256 = foreignCase('hs256-through-alias');
+const { lengths } = foreignCase('random-fill-through-alias').right;
+const publicKey = generateKeyPairSync('rsa', { modulusLength: 2048 }).publicKey.export({
+  type: 'spki',
+  format: 'pem',
+});
+const signed = hs256.right.token.replace(/\.[^.]*$/, '');
+const tokenInputs = {
+  payload: hs256.input.payload,
+  secret: hs256.parameters.secret,
+  forged: `${signed}.${createHmac('sha256', publicKey).update(signed).digest('base64url')}`,
+  publicKey,
+};
+const tokenReport = {
+  token: hs256.right.token,
+  payload: hs256.input.payload,
+  accepted: [false, false],
+  lengths: [...lengths, ...lengths],
+  versions: [1, 4, 4],
+  named: 'cfbff0d1-9375-5685-968c-48ce8b15ae17',
+};
+
+test('on Node, jsonwebtoken, uuid and nanoid give what the other hosts must', () => {
+  assert.deepEqual(report(tokenInputs), tokenReport);
+});
+
+/** Their builds for browsers do not import `crypto`, and so would test nothing. */
+function leaveOnlyNodeBuild(path) {
+  const { browser: _, exports: __, ...rest } = JSON.parse(readFileSync(path, 'utf8'));
+  writeFileSync(path, JSON.stringify(rest));
+}
+
 /** A project with the packages, this build of fleetcipher, and each file that the manual shows. */
 function makeProject() {
   const folder = temporaryFolder();
   const copy = (from, to) => cpSync(from, join(folder, to), { recursive: true, dereference: true });
   copy(fileURLToPath(new URL('packages', import.meta.url)), '.');
+  for (const name of ['nanoid', 'uuid']) {
+    leaveOnlyNodeBuild(join(folder, 'node_modules', name, 'package.json'));
+  }
   for (const part of ['package.json', 'dist/web', 'dist/workerd']) {
     copy(join(root, part), `node_modules/fleetcipher/${part}`);
   }
@@ -111,6 +149,8 @@ test('in Chromium', async (t) => {
       await page.goto(`${site}/${name}`, { timeout: 0 });
       assert.deepEqual(errors, []);
       await assertAnswer(await page.evaluate((given) => globalThis.answer(given), question));
+      const reported = await page.evaluate((given) => globalThis.report(given), tokenInputs);
+      assert.deepEqual(reported, tokenReport);
       assert.equal(await page.evaluate('engine().name'), 'wasm');
     });
   }
@@ -122,8 +162,12 @@ test('on workerd, through esbuild', async (t) => {
   const bundle = await esbuild(project, 'workerd.js', 'worker/main.js', options);
   // At this date workerd has none of Node's modules or globals.
   const port = await serveOnWorkerd(t, pathToFileURL(bundle), '2025-01-01');
-  const request = { method: 'POST', body: JSON.stringify(question) };
-  await assertAnswer(await (await fetch(`http://127.0.0.1:${port}`, request)).text());
+  const ask = (path, body) =>
+    fetch(`http://127.0.0.1:${port}/${path}`, { method: 'POST', body: JSON.stringify(body) });
+  await assertAnswer(await (await ask('', question)).text());
+  assert.deepEqual(await (await ask('tokens', tokenInputs)).json(), tokenReport);
+  assert.match(readFileSync(bundle, 'utf8'), /randomFillSync\(rnds8Pool\)/);
+  assert.match(readFileSync(bundle, 'utf8'), /randomFillSync\(pool\d*\)/);
 });
 
 test('on Hermes, through Metro', async () => {

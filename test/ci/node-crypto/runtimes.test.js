@@ -20,9 +20,7 @@ for (const [name, flags] of Object.entries({ node26: [], bun: [], deno: ['run', 
   });
 }
 
-test('the random sequences agree with Node 26, where that agrees with Node 20', () => {
-  const { stdout } = run(programs.node26, ['test/engine/compat/node-crypto.test.js'], {
-    cwd: root,
-  });
-  assert.match(stdout, /pass 1\n/);
+test('the random sequences agree with Node 26, the release that the adapter follows', () => {
+  const args = ['--test-reporter=tap', 'test/host/node-crypto/differential.test.js'];
+  assert.match(run(programs.node26, args, { cwd: root }).stdout, /^# pass 4$/m);
 });

@@ -8,7 +8,7 @@ import { createServer } from 'node:http';
 import { basename, join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
 import { promisify } from 'node:util';
-import { launchBrowser } from '../../runtimes/index.js';
+import { BROWSERS, launchBrowser } from '../../runtimes/index.js';
 import { run, temporaryFolder } from '../../support/package.js';
 import { esbuild, importTool, installApp } from './support/app.js';
 import { assertReport } from './support/report.js';
@@ -101,7 +101,7 @@ const ROWS = [
   ['a Web Worker under that policy', 'js', ['esbuild.js'], { isWorker: true, policy: NO_WASM }],
 ];
 
-for (const name of ['chromium', 'firefox']) {
+for (const name of BROWSERS) {
   describe(name, { timeout: 600_000 }, () => {
     let browser;
     let page;

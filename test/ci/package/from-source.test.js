@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { root, tools } from '../../../scripts/build/paths.js';
 import { releaseTarball, run, sourceFiles, temporaryFolder } from '../../support/package.js';
 import { installApp } from './support/app.js';
+import { assertContents } from './support/contents.js';
 import { assertReport } from './support/report.js';
 
 // `npm pack` below shares Cargo's folder with the release build, so that must be over.
@@ -34,6 +35,7 @@ test('npm pack gives a package that runs on the native engine, with no install s
   const [{ filename }] = JSON.parse(run('npm', ['pack', '--json'], { cwd }).stdout);
   const app = installApp(join(cwd, filename));
   assertReport(report(app), 'native');
+  assertContents(app);
   const { packages } = JSON.parse(readFileSync(join(app, 'package-lock.json'), 'utf8'));
   assert.equal(packages['node_modules/fleetcipher'].hasInstallScript, undefined);
 });
@@ -45,8 +47,14 @@ test("an install from a git URL builds the native engine with the machine's own 
   git('init');
   git('add', '.');
   git('commit', '--message', 'test');
-  const env = { PATH: pathWithout((folder) => folder.startsWith(tools)) };
-  assertReport(report(installApp(`git+${pathToFileURL(cwd)}`, { env })), 'native');
+  const env = {
+    PATH: pathWithout((folder) => folder.startsWith(tools)),
+    // As if offline: rustup is asked for the WebAssembly target, and cannot get it.
+    RUSTUP_DIST_SERVER: pathToFileURL(temporaryFolder()).href,
+  };
+  const app = installApp(`git+${pathToFileURL(cwd)}`, { env });
+  assertReport(report(app), 'native');
+  assertContents(app);
 });
 
 test('without Rust a clone builds the js engine, and says what is missing', () => {

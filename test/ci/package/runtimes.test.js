@@ -6,7 +6,6 @@ import { programs } from '../../runtimes/index.js';
 import { run, temporaryFolder } from '../../support/package.js';
 import { esbuild, installApp, toolPath } from './support/app.js';
 import { assertFiles, assertReport } from './support/report.js';
-import { bundleForWorkerd } from './support/workerd.js';
 
 const app = installApp();
 const output = (program, args, options) => run(program, args, { cwd: app, ...options }).stdout;
@@ -109,12 +108,6 @@ describe('Deno', () => {
     output(programs.deno, ['run', '--cached-only', ...flags, 'deno.js'], { env });
   test('with --allow-ffi: native', () => assertReport(deno('--allow-ffi'), 'native'));
   test('with no permission: wasm', () => assertReport(deno(), 'wasm', { skipped: /--allow-ffi/ }));
-});
-
-test('workerd: wasm', async () => {
-  const cwd = await bundleForWorkerd(app, 'workerd.js');
-  const { stdout, stderr } = run(programs.workerd, ['test', 'config.capnp'], { cwd });
-  assertReport((stdout + stderr).match(/^\{.*\}$/m)[0], 'wasm');
 });
 
 describe('QuickJS, which has no WebAssembly, crypto or TextEncoder', () => {

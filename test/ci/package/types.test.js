@@ -5,12 +5,13 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { entryPoints } from '../../../scripts/build/bundle.js';
+import { entryPoints, NODE_ONLY } from '../../../scripts/build/bundle.js';
 import { root } from '../../../scripts/build/paths.js';
 import { tsc } from '../../../scripts/build/types.js';
 import { SYSTEMS } from '../../../scripts/release/addons.js';
 import { releaseTarball, run } from '../../support/package.js';
 import { installApp, toolPath } from './support/app.js';
+import { assertContents } from './support/contents.js';
 
 const tarball = releaseTarball();
 const cwd = installApp();
@@ -32,6 +33,8 @@ test('the tarball has every addon, and nothing that runs on install', () => {
       .sort(),
   );
 });
+
+test('it has the manual and source maps', () => assertContents(cwd));
 
 test('every subpath has the same exports by import and by require', () => {
   const script = `
@@ -93,7 +96,7 @@ const usage = readFileSync(join(cwd, 'usage.ts'), 'utf8') + nobleTypeNames();
 const imports = (list) =>
   list.map((specifier, i) => `export * as m${i} from '${specifier}';\n`).join('');
 // Only the subpaths for Node may need its types.
-const portable = specifiers.filter((specifier) => !/\/(file|compat\/crypto-async)/.test(specifier));
+const portable = specifiers.filter((it) => !NODE_ONLY.some((name) => it.includes(`/${name}`)));
 for (const extension of ['ts', 'cts']) {
   writeFileSync(join(cwd, `all.${extension}`), usage + imports(specifiers));
 }

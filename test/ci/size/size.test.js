@@ -34,6 +34,7 @@ const ALGORITHMS = {
   xts: /^(modes|portable\/aes)\/xts/,
   wrap: /^modes\/key-wrap/,
   hash: /^portable\/(hash|kdf)/,
+  text: /^portable\/text\//,
 };
 
 const IMPORTS = [
@@ -46,7 +47,7 @@ const IMPORTS = [
   ['/aes', 'xts', ['aes', 'xts']],
   ['/aegis', 'aegis128l', ['aegis']],
   ['/ff1', 'FF1', ['aes', 'ff1']],
-  ['/utils', 'bytesToHex', []],
+  ['/utils', 'bytesToHex', ['text']],
 ];
 
 for (const [subpath, name, expected] of IMPORTS) {
@@ -59,6 +60,18 @@ for (const [subpath, name, expected] of IMPORTS) {
     assert.deepEqual(found, expected);
     assert.doesNotMatch(code, /noble\/hashes/);
     const modules = code.match(/"[^"\n]{2000,}"|'[^'\n]{2000,}'/g) ?? [];
-    assert.equal(modules.length, expected.length > 0 ? 1 : 0, 'inlined WebAssembly modules');
+    assert.equal(modules.length, 1, 'inlined WebAssembly modules');
   });
 }
+
+test("only verifyPassword brings in bcrypt and Django's hashers", () => {
+  const partsOf = (name) => {
+    const code = bundled({ code: `export { ${name} } from 'fleetcipher/password';` }, false);
+    const longStrings = code.match(/"[^"\n]{2000,}"|'[^'\n]{2000,}'/g).length;
+    return [longStrings, ...[/243f6a8885a308d3/, /\bbcrypt/i, /Django/].map((it) => it.test(code))];
+  };
+  // The modules of the KDFs and of base64.
+  assert.deepEqual(partsOf('hashPassword'), [2, false, false, false]);
+  // Also those of bcrypt and of the hashes, and the digits of pi.
+  assert.deepEqual(partsOf('verifyPassword'), [5, true, true, true]);
+});

@@ -160,7 +160,7 @@ describe('PKCS#7 padding', () => {
       }
       assert.throws(() => make({ disablePadding: 1 }), WRONG_TYPE);
       assert.throws(() => make(true), WRONG_TYPE);
-      assert.equal(make({ other: 1 }).encrypt(NONE).length, 16);
+      assert.throws(() => make({ other: 1 }), WRONG_TYPE);
     });
   }
 });

@@ -50,7 +50,17 @@ test('keyring: a context is the same as text and as its UTF-8', () => {
 });
 
 test('keyring: text comes back exactly, from a token that needs no escaping', () => {
-  for (const content of ['', 'a', 'ab', '\ufeffmarked', '\0', '\ufffd', 'Grüße 🔑'.repeat(300)]) {
+  const edges = ['\x7f', '\x80', '\u0141', 'a'.repeat(64), 'a'.repeat(65)];
+  for (const content of [
+    ...edges,
+    '',
+    'a',
+    'ab',
+    '\ufeffmarked',
+    '\0',
+    '\ufffd',
+    'Grüße 🔑'.repeat(300),
+  ]) {
     const token = during.sealText(content, 'cookie');
     assert.match(token, /^[\w-]+$/);
     assert.equal(during.openText(token, 'cookie'), content);

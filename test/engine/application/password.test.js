@@ -1,8 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { hashPassword, needsRehash, verifyPassword } from 'fleetcipher/password';
-import { CHEAP, fixture } from '../../support/application.js';
-import { text } from '../../support/bytes.js';
+import { load } from '../../oracles/index.js';
+import { CHEAP, fixture, PASSWORDS } from '../../support/application.js';
+import { seeded, text, toHex } from '../../support/bytes.js';
+
+const [{ default: bcrypt }, bcryptjs] = await Promise.all(['bcrypt', 'bcryptjs'].map(load));
+const foreign = fixture('foreign-passwords');
 
 test('password: verifies the string that its first release stored', async () => {
   const { cheapHash, password } = fixture('stored');
@@ -38,7 +42,74 @@ test('password: an abort rejects with its reason', async () => {
   const calls = [
     hashPassword('a', { signal }),
     verifyPassword(fixture('stored').defaultHash, 'a', { signal }),
+    verifyPassword(foreign.strings.bcrypt.replace('04', '16'), 'a', { signal }),
   ];
   controller.abort(new Error('gave up'));
   await Promise.all(calls.map((call) => assert.rejects(call, /gave up/)));
+});
+
+test('password: a string with a pepper verifies only with it', async () => {
+  const { input, parameters, right } = fixture('argon2-pepper');
+  const secret = text(parameters.secret);
+  const verifying = verifyPassword(input.stored, parameters.password, { secret });
+  secret.fill(1);
+  assert.equal(await verifying, right.verifiesWithSecret);
+  assert.equal(
+    await verifyPassword(input.stored, parameters.password),
+    right.verifiesWithoutSecret,
+  );
+});
+
+test('password: a string verifies once its escapes are undone', async () => {
+  const { input, parameters, right } = fixture('argon2-escaped-dollars');
+  assert.equal(await verifyPassword(input.original, parameters.password), right.originalVerifies);
+});
+
+test('password: strings of bcrypt and Django verify beside a pepper, and need a new hash', async () => {
+  const { password, strings } = foreign;
+  for (const stored of [...Object.values(strings), `{bcrypt}${strings.bcrypt}`]) {
+    const bytes = text(password);
+    const verifying = verifyPassword(`${stored}  `, bytes, { secret: 'pepper' });
+    bytes.fill(1);
+    assert.equal(await verifying, true, stored);
+    assert.equal(await verifyPassword(stored, password.slice(1)), false, stored);
+    assert.equal(needsRehash(stored, { m: 64, t: 2, p: 8 }), true);
+  }
+});
+
+test("password: bcrypt gives the verdicts of npm's bcrypt and of bcryptjs", async () => {
+  const random = seeded('bcrypt');
+  for (const password of [...PASSWORDS, 'a\0b']) {
+    for (const version of ['2a', '2b']) {
+      const salt = `$${version}$04$${toHex(random.bytes(11)).slice(1)}u`;
+      for (const peer of [bcrypt, bcryptjs]) {
+        const stored = peer.hashSync(password, salt);
+        assert.equal(await verifyPassword(stored, password), true, `${stored} of ${password}`);
+        assert.equal(await verifyPassword(stored, `!${password}`), false);
+        if (version === '2a') continue;
+        const longer = `${password}!`;
+        assert.equal(await verifyPassword(stored, longer), peer.compareSync(longer, stored));
+      }
+    }
+  }
+});
+
+test('password: bcrypt takes any bytes, and salts with every digit', async () => {
+  const random = seeded('bytes');
+  for (let i = 0; i < 40; i++) {
+    const password = Buffer.from(random.bytes(2 * i));
+    const stored = bcrypt.hashSync(
+      password,
+      `$2b$04$${bcryptjs.encodeBase64(random.bytes(16), 16)}`,
+    );
+    assert.equal(await verifyPassword(stored, password), true, stored);
+  }
+});
+
+test('password: the event loop turns while bcrypt works', async () => {
+  const stored = bcrypt.hashSync('a', 10);
+  let turns = 0;
+  const timer = setInterval(() => turns++, 1);
+  assert.equal(await verifyPassword(stored, 'a').finally(() => clearInterval(timer)), true);
+  assert.ok(turns > 2, `${turns} turns`);
 });

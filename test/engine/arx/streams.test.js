@@ -167,6 +167,11 @@ test('a keystream copies its key, checks its arguments and can be destroyed', ()
 });
 
 for (const name of ['rngChacha8', 'rngChacha20']) {
+  test(`${name} refuses an empty seed, and more bytes than its counter has`, () => {
+    assert.throws(() => ours[name](new Uint8Array(0)), RangeError);
+    assert.throws(() => ours[name](data).randomBytes(2 ** 38), { code: 'ERR_LIMIT' });
+  });
+
   test(`${name} gives what noble's does`, () => {
     const outputs = (library) => {
       const generator = library[name](data.subarray(0, 50));

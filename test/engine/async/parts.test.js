@@ -70,7 +70,11 @@ test('async: one long message has several threads at once', { skip }, async () =
     before: (id) => jobs.delete(id),
   }).enable();
   const bytes = allocShared(8 * MiB);
-  await CIPHERS.chacha20poly1305().encryptAsync(bytes.subarray(0, -16), bytes);
+  // On a busy machine the first thread may finish the message before a second is asked for.
+  for (let tries = 0; tries < 10 && most < 2; tries++) {
+    await CIPHERS.chacha20poly1305().encryptAsync(bytes.subarray(0, -16), bytes);
+    await new Promise((resolve) => setImmediate(resolve));
+  }
   hook.disable();
   assert.ok(most >= Math.min(2, availableParallelism()), `${most} threads`);
 });

@@ -97,3 +97,36 @@ test('works in place on shared memory, and on data past 1 MiB', NEEDS_THEIRS, as
     assertBytes(both, data);
   }
 });
+
+test('a call with a callback has its inputs once it returns', async () => {
+  function* calls(length) {
+    for (const name of [
+      'aes-256-gcm',
+      'chacha20-poly1305',
+      'aes-256-ctr',
+      'aes-256-cbc',
+      'chacha20',
+    ]) {
+      const isAead = /gcm|poly/.test(name);
+      const keying = [buffer(32), buffer(isAead ? 12 : 16)];
+      const [source, ...extra] = (isAead ? [length, 9, 16] : [length]).map(buffer);
+      const sealed = ours.cipher(name, 1, ...keying, source, ...extra);
+      yield ['cipher', name, 0, ...[...keying, sealed, ...extra].map((it) => Buffer.from(it))];
+      yield ['cipher', name, 1, ...keying, source, ...extra];
+    }
+    for (const name of ['sha256', 'md5']) {
+      yield ['hash', name, buffer(length)];
+      yield ['hmac', name, buffer(200), buffer(length)];
+    }
+  }
+  for (const [method, ...args] of [...calls(100), ...calls(2 ** 20 + 5)]) {
+    const expected = ours[method](...args);
+    const tag = args[1] === 1 ? args[6] : undefined;
+    const expectedTag = tag?.toString('hex');
+    tag?.fill(0);
+    const pending = promisify(ours[method])(...args);
+    for (const input of args) if (input !== tag) input.fill?.(7);
+    assert.ok(expected.equals(await pending), `${method} ${args[0]} ${args[1]}`);
+    assert.equal(tag?.toString('hex'), expectedTag);
+  }
+});

@@ -39,9 +39,11 @@ test('secretstream agrees with libsodium in both directions', () => {
     const data = random.bytes(length(i));
     const aad = i % 3 ? random.bytes(length(random.below(40))) : null;
     const tag = random.below(4);
-    const chunk = ourPush.push(data, { tag: TAGS[tag], aad });
+    // libsodium can write on after the tag `final`, and we only read that.
+    const ourTag = i === 199 ? 3 : tag % 3;
+    const chunk = ourPush.push(data, { tag: TAGS[ourTag], aad });
     assert.equal(chunk.buffer.byteLength, data.length + 17);
-    assert.deepEqual(theirs('pull', theirPull, chunk, aad), { message: data, tag });
+    assert.deepEqual(theirs('pull', theirPull, chunk, aad), { message: data, tag: ourTag });
     const theirChunk = theirs('push', theirPush.state, data, aad, tag);
     assert.deepEqual(ourPull.pull(theirChunk, { aad }), { data, tag: TAGS[tag] });
     if (i % 7) continue;
@@ -73,6 +75,26 @@ test("a tag that is not one of libsodium's four is a format error", () => {
   assert.throws(() => createPull(key, header).pull(chunk), { code: 'ERR_FORMAT' });
 });
 
+test('a stream that lacks its end is refused, and none is written past its end', () => {
+  const push = createPush(key);
+  const chunks = [push.push(text('one')), push.push(text('two'), { tag: 'final' })];
+  assert.throws(() => push.push(text('three')), { code: 'ERR_DESTROYED' });
+  for (const count of [0, 1, 2]) {
+    const pull = createPull(key, push.header);
+    for (const chunk of chunks.slice(0, count)) pull.pull(chunk);
+    if (count < 2) assert.throws(() => pull.final(), { code: 'ERR_TRUNCATED' });
+    else pull.final();
+    assert.throws(() => pull.pull(chunks[0]), { code: 'ERR_DESTROYED' });
+  }
+});
+
+test('a key of zeros only reads', () => {
+  const zeros = new Uint8Array(32);
+  assert.throws(() => createPush(zeros), INVALID);
+  const { state, header } = theirs('init_push', zeros);
+  assertBytes(createPull(zeros, header).pull(theirs('push', state, key, null, 0)).data, key);
+});
+
 test('secretstream checks its arguments, and stops after destroy', () => {
   const push = createPush(key);
   assert.notDeepEqual(push.header, createPush(key).header);
@@ -83,6 +105,15 @@ test('secretstream checks its arguments, and stops after destroy', () => {
   }
   assert.throws(() => push.push('text'), INVALID);
   const pull = createPull(key, push.header);
+  const SURPLUS = [
+    () => createPush(key, push.header),
+    () => createPull(key, push.header, { aad: key }),
+    () => push.push(key, null, 3),
+    () => pull.pull(key, null, key),
+    () => push.rekey(key),
+    () => pull.final(key),
+  ];
+  for (const call of SURPLUS) assert.throws(call, INVALID);
   assertBytes(pull.pull(push.push(key)).data, key);
   for (const end of [push, pull]) end.destroy();
   for (const call of [() => push.push(key), () => pull.pull(key), push.rekey, pull.rekey]) {

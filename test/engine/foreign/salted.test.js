@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { decryptCryptoJS, decryptSalted, saltedDecryptor } from 'fleetcipher/compat/openssl-enc';
-import { assertBytes, concat, seeded, text } from '../../support/bytes.js';
+import { assertBytes, concat, hex, seeded, text } from '../../support/bytes.js';
 import { foreignCase, salted } from '../../support/foreign.js';
 
 const random = seeded('salted');
@@ -10,6 +10,30 @@ const salt = random.bytes(8);
 test('text from crypto-js opens', () => {
   const { input, parameters, right } = foreignCase('crypto-js-salted');
   assertBytes(decryptCryptoJS(parameters.password, input.base64), text(right.text));
+});
+
+test("crypto-js's other modes, and its JSON form, open", () => {
+  const { input, parameters, right } = foreignCase('crypto-js-other-modes');
+  for (const [mode, stored] of Object.entries(input)) {
+    const options = mode === 'cbcZeroPadding' ? { padding: 'zero' } : { mode };
+    assertBytes(decryptCryptoJS(parameters.password, stored, options), text(right.text), mode);
+  }
+  const json = foreignCase('crypto-js-json');
+  assertBytes(decryptCryptoJS(json.parameters.password, json.input.json), text(json.right.text));
+});
+
+test('files from -S, -nosalt, -saltlen and -nopad open', () => {
+  const { input, parameters, right } = foreignCase('openssl-salt-options');
+  const OPTIONS = {
+    givenSalt: { pbkdf2: true, salt: hex('1122334455667788') },
+    noSalt: { salt: null },
+    salt16: { pbkdf2: true, saltLength: 16 },
+    noPad: { disablePadding: true },
+  };
+  for (const [name, options] of Object.entries(OPTIONS)) {
+    const expected = text(name === 'noPad' ? right.noPadText : right.text);
+    assertBytes(decryptSalted(parameters.password, input[name], options), expected, name);
+  }
 });
 
 test('every cipher opens, whole and in pieces', () => {

@@ -158,7 +158,8 @@ test('a hasher survives a refused argument, and ends with digest or destroy', ()
   destroyed.destroy();
   for (const ended of [hasher, destroyed]) {
     for (const method of ['update', 'digest', 'digestInto', 'clone']) {
-      assert.throws(() => ended[method](output), { code: 'ERR_DESTROYED' });
+      const args = ['update', 'digestInto'].includes(method) ? [output] : [];
+      assert.throws(() => ended[method](...args), { code: 'ERR_DESTROYED' });
     }
     ended.destroy();
   }
@@ -192,8 +193,8 @@ describe('async', () => {
     }
   });
 
-  test('captures the key, and data of up to 1 MiB', async () => {
-    const [key, data] = [random.bytes(200), pool.slice(0, MiB)];
+  test('has read the key and the data when it returns', async () => {
+    const [key, data] = [random.bytes(200), pool.slice()];
     const expected = expectedHmac('sha256', key, data);
     const pending = hmacAsync(sha256, key, data);
     key.fill(0);
@@ -214,10 +215,10 @@ describe('async', () => {
     await assert.rejects(pending, reason);
   });
 
-  test('rejects when long data is transferred away', async () => {
-    const data = new Uint8Array(64 * MiB);
+  test('long data may be transferred away at once', async () => {
+    const data = pool.slice();
     const pending = hashAsync(sha512, data);
     structuredClone(data.buffer, { transfer: [data.buffer] });
-    await assert.rejects(pending, { code: 'ERR_BUFFER_DETACHED' });
+    assertBytes(await pending, expectedHash('sha512', pool));
   });
 });

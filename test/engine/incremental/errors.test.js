@@ -46,9 +46,10 @@ for (const entry of ONE_PASS) {
       const [encrypting, decrypting] = [encryptor(...args), unverifiedDecryptor(...args)];
       decrypting.update(sealed.subarray(0, tagAt));
       for (const object of [encrypting, decrypting]) {
-        object[end](tag);
+        const given = object === decrypting ? tag : undefined;
+        object[end](given);
         assert.throws(() => object.update(data), { code: 'ERR_DESTROYED', message });
-        assert.throws(() => object.final(tag), { code: 'ERR_DESTROYED', message });
+        assert.throws(() => object.final(given), { code: 'ERR_DESTROYED', message });
         object.destroy();
       }
     }

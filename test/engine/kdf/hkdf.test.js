@@ -30,9 +30,12 @@ test('HKDF agrees with node:crypto up to the longest output', () => {
   for (const [name, hash] of HASHES) {
     const size = hash.outputLen;
     for (const length of [1, size - 1, size, size + 1, 3 * size, 255 * size]) {
-      const inputs = [1, 2, 3].map(() => random.bytes(1 + random.below(200)));
-      const expected = new Uint8Array(hkdfSync(name, ...inputs, length));
-      assertBytes(hkdf(hash, ...inputs, length), expected, `${name}, ${length}`);
+      // The core's kernel takes up to 64 bytes of info.
+      for (const infoLength of [0, random.below(64), 64, 65 + random.below(200)]) {
+        const inputs = [1 + random.below(200), random.below(200), infoLength].map(random.bytes);
+        const expected = new Uint8Array(hkdfSync(name, ...inputs, length));
+        assertBytes(hkdf(hash, ...inputs, length), expected, `${name}, ${length}, ${infoLength}`);
+      }
     }
   }
 });

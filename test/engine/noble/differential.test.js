@@ -9,7 +9,7 @@ import { argumentsFrom, outcome, SCENARIOS } from './scenarios.js';
 const SEEDS = Number(process.env.SEEDS ?? 12);
 const PROPERTIES = 'blockSize nonceLength tagLength withAAD varSizeNonce blockLen outputLen';
 
-// By `require`: under an alias, the older versions' ES modules cannot find their own `crypto`.
+// By `require`: under an alias, version 1's ES modules cannot find their own `crypto`.
 const require = createRequire(new URL('../../oracles/', import.meta.url));
 const publicNames = (module) => Object.keys(module).filter((name) => !name.startsWith('_'));
 
@@ -42,13 +42,12 @@ function assertAgrees(actual, expected, allows, where) {
 
 for (const [subpath, scenarios] of Object.entries(SCENARIOS)) {
   const ours = await import(`fleetcipher/${subpath}`);
-  const v0 = require(`noble-0/${subpath}`);
   const v1 = require(`noble-1/${subpath}`);
   const v2 = subpath === 'crypto' ? {} : await load(`@noble/ciphers/${subpath}.js`);
 
   describe(`${subpath} beside noble`, () => {
-    test('has every export of 0.5, 1.3 and 2.5', () => {
-      const names = [v0, v1, v2].flatMap(publicNames);
+    test('has every export of 1.3 and 2.5', () => {
+      const names = [v1, v2].flatMap(publicNames);
       assert.ok(names.length > 0);
       assert.deepEqual(
         names.filter((name) => !(name in ours)),

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { engine, open, openMany, seal, sealMany } from 'fleetcipher';
+import { open, openMany, seal, sealMany } from 'fleetcipher';
 import {
   assertBytes,
   atOffset,
@@ -21,7 +21,6 @@ const random = seeded('many');
 const key = random.bytes(32);
 const pool = random.bytes(80_000);
 const piece = (length, i) => pool.subarray(i % 1000, (i % 1000) + length);
-const hasLanes = engine().name !== 'js';
 
 const bySodium = (nonce, data, aad) =>
   concat(nonce, SEALERS.xchacha20poly1305.libsodium(key, nonce, data, aad ?? null));
@@ -39,11 +38,10 @@ function compare(messages, aad) {
   return { sealed, opened };
 }
 
-/** In every lane. Results that share a buffer show that lanes, and not `open`, took them. */
+/** In every lane. */
 function assertOpensTo(plaintext, itsKey, sealed, aad) {
   const opened = openMany(itsKey, Array(19).fill(sealed), aad);
   for (const each of opened) assertBytes(each, plaintext);
-  if (hasLanes) assert.equal(opened[0].buffer, opened[18].buffer);
 }
 
 test('openMany: draft-irtf-cfrg-xchacha, A.3.1', () => {
@@ -107,12 +105,12 @@ test('sealMany and openMany are interchangeable with seal and open, for any Uint
   assert.deepEqual(openMany(key, sealed, aad), messages);
 });
 
-test('the buffers of the results hold nothing else', () => {
+test('every result owns its buffer, so a clone of one holds nothing of the others', () => {
   for (const results of Object.values(compare(range(0, 700).map((i) => piece(i % 90, i))))) {
-    const unused = new Map(results.map(({ buffer }) => [buffer, buffer.byteLength]));
-    for (const { buffer, length } of results) unused.set(buffer, unused.get(buffer) - length);
-    assert.deepEqual(new Set(unused.values()), new Set([0]));
-    if (hasLanes) assert.ok(unused.size < 5);
+    for (const result of results) {
+      assert.equal(structuredClone(result).buffer.byteLength, result.length);
+    }
+    assert.equal(new Set(results.map(({ buffer }) => buffer)).size, results.length);
   }
 });
 

@@ -105,6 +105,21 @@ test('a degree other than 2 or 4 is an error', () => {
   }
 });
 
+test('an argument that a function has no place for is an error', () => {
+  const key = filled(16, 1);
+  const state = new compat.Aegis128LBsState();
+  const calls = [
+    () => compat.aegis128LEncrypt(key, key, key, key, 16, 4),
+    () => compat.aegis128XEncrypt(key, key, key, key, 16, 4, key),
+    () => compat.aegis128LMacVerify(key, key, key, key, 32),
+    () => state.init(key, key, key),
+    () => state.enc(filled(32), filled(32)),
+    () => state.finalize(0, 0, 16, key),
+  ];
+  for (const call of calls) assert.throws(call, { ...INVALID, message: /too many/ });
+  assert.equal(Array.from({ length: 2 }, compat.aegis256CreateKey)[1].length, 32);
+});
+
 test('the constants', () => {
   const sizes = { '128L': 16, '128L_BS': 16, '128X': 16, 256: 32, '256_BS': 32, '256X': 32 };
   for (const [name, size] of Object.entries(sizes)) {

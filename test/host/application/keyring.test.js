@@ -5,15 +5,26 @@ import { createRequire } from 'node:module';
 import { test } from 'node:test';
 import { inspect } from 'node:util';
 import { runInNewContext } from 'node:vm';
+import { xchacha20poly1305 } from 'fleetcipher/chacha';
 import { keyring } from 'fleetcipher/keyring';
-import { thrownBy } from '../../support/application.js';
-import { assertBytes, detachedBytes, hex, seeded, text, toHex } from '../../support/bytes.js';
+import { fixture, thrownBy } from '../../support/application.js';
+import {
+  assertBytes,
+  concat,
+  detachedBytes,
+  hex,
+  seeded,
+  text,
+  toHex,
+} from '../../support/bytes.js';
 
 const key = Buffer.concat([hex('fbffbf'), seeded('keys').bytes(29)]);
 const [keyHex, keyBase64] = [toHex(key), key.toString('base64')];
 const ring = keyring({ 5: key });
 const token = ring.sealText('a note!!');
 const INVALID = 'ERR_INVALID_ARGUMENT';
+const METHODS = Object.keys(ring).filter((name) => name !== 'current' && name !== 'destroy');
+const SESSION = { purpose: 'session', expiresIn: 60 };
 
 test('it loads by require, and with .js', async () => {
   const require = createRequire(import.meta.url);
@@ -27,6 +38,8 @@ test('a key is the same in each form that an environment or a file gives it', ()
     runInNewContext('Uint8Array').from(key),
     keyHex,
     keyHex.toUpperCase(),
+    `0x${keyHex}`,
+    keyHex.match(/../g).join(':'),
     `\ufeff${keyHex}\r\n`,
     keyBase64,
     ` ${keyBase64}\n`,
@@ -44,10 +57,10 @@ test('a missing or malformed key is named by its id, and never shown', () => {
     [key.subarray(1), /got 31 bytes$/],
     [text(keyHex), /got 64 bytes.*as a string/],
     [`"${keyHex}"`, /quotation marks/],
-    [`0x${keyHex}`, /"0x"/],
+    [`KEY=${keyHex}`, /the prefix "KEY="/],
     [`${keyBase64}\\n`, /backslash/],
-    [keyHex.slice(1), /got 63 characters/],
-    [keyHex.slice(32), /got 32 characters/],
+    [keyHex.slice(1), /got 63 hex digits/],
+    [keyHex.slice(32), /got 32 hex digits/],
     [`${keyHex.slice(1)}g`, /got 64 characters/],
     [keyBase64.slice(4), /got 40 characters/],
     ['correct horse battery staple', /passphrase is not a key/],
@@ -159,7 +172,7 @@ test('a ring copies its keys, shows none, and ends at destroy', () => {
   destroy();
   destroy();
   assert.deepEqual([...new Set(mine)], [7]);
-  for (const name of ['seal', 'open', 'sealText', 'openText', 'keyId', 'reseal']) {
+  for (const name of METHODS) {
     assert.throws(() => copying[name](token), { code: 'ERR_DESTROYED' });
   }
 });
@@ -168,4 +181,148 @@ test('a destroy from inside a call does not make it seal under a wiped key', () 
   const doomed = keyring({ 5: key });
   const data = Object.defineProperty(hex('0102'), 'length', { get: () => doomed.destroy() ?? 2 });
   assertBytes(ring.open(doomed.seal(data)), hex('0102'));
+});
+
+test('an argument too many is refused, since it would protect nothing', () => {
+  const surplus = { code: INVALID, message: /too many arguments/ };
+  assert.equal(METHODS.length, 11);
+  for (const name of METHODS) {
+    for (const row of ['17', 17, key]) {
+      assert.throws(() => ring[name](token, 'users.email', row), surplus, name);
+    }
+  }
+  assert.throws(() => ring.derive('tenant', 17), surplus);
+  assert.throws(() => ring.keyId(token, 'users.email'), surplus);
+  assert.throws(() => keyring({ 1: key }, null, { current: 1 }), surplus);
+  assert.deepEqual([token, token].map(ring.keyId), [5, 5]);
+  assert.equal(ring.openText(token, undefined, undefined), 'a note!!');
+});
+
+test('a key of zeros or of words opens what is stored, and encrypts nothing', () => {
+  const unfit = [
+    [new Uint8Array(32), /only zeros/],
+    ['0'.repeat(64), /only zeros/],
+    ['A'.repeat(43), /only zeros/],
+    ['this-is-my-very-long-secret-for-the-cookies', /reads as words/],
+    ['ThisIsMyVeryLongSecretForAllTheSiteCookies0=', /reads as words/],
+    ['this is my very long secret for all of our web cookies', /reads as words/],
+    [`${keyBase64.slice(0, 20)}\n${keyBase64.slice(20)}`, /more than one key or word/],
+    [`${keyHex.slice(0, 42)}0`, /43 hex digits/],
+  ];
+  for (const [given, message] of unfit) {
+    const bytes = given.length === 64 ? hex(given) : Buffer.from(given, 'base64');
+    const nonce = new Uint8Array(24);
+    const stored = concat(hex('0100000001'), nonce, xchacha20poly1305(bytes, nonce).encrypt(key));
+
+    const old = keyring({ 1: given });
+    assertBytes(old.open(stored), key);
+    const writes = [
+      () => old.seal(key),
+      () => old.sealText('note'),
+      () => old.reseal(stored),
+      () => old.index('ada', 'users.name'),
+      () => old.sealToken(17, SESSION),
+      () => old.derive('a').derive('b').sealText('note'),
+    ];
+    for (const write of writes) assert.throws(write, { code: INVALID, message });
+    assert.match(thrownBy(writes[0]).message, /^"keys\[1\]" cannot encrypt/);
+
+    const rotating = keyring({ 1: given, 5: key }, { current: 5 });
+    assertBytes(ring.open(rotating.reseal(stored)), key);
+  }
+});
+
+test('random keys in base64 are not taken for words', () => {
+  const random = seeded('not words');
+  for (let i = 0; i < 3000; i++) {
+    const given = Buffer.from(random.bytes(32)).toString(i % 2 ? 'base64' : 'base64url');
+    assert.equal(keyring({ 1: given }).seal(key).length, 77);
+  }
+});
+
+test('a ring of 200,000 keys is destroyed, and its errors stay short', () => {
+  const keys = { ...Array(200_000).fill(key) };
+  assert.throws(() => keyring(keys), { message: /^.{0,60}one of the 200000 keys, got undefined$/ });
+  const large = keyring(keys, { current: 5 });
+  assert.equal(large.openText(token), 'a note!!');
+  large.destroy();
+  assert.throws(() => large.openText(token), { code: 'ERR_DESTROYED' });
+});
+
+test('the error for a message from Tink with another key type allows for that', () => {
+  const { input, parameters } = fixture('tink-aes-gcm');
+  const tink = keyring({ [parameters.keyId]: parameters.keyHex });
+  for (const sealed of [hex(input.sealedHex), hex(input.sealedHex).subarray(0, 40)]) {
+    assert.throws(() => tink.open(sealed, parameters.context), {
+      code: 'ERR_AUTHENTICATION',
+      message: /Of Tink's key types, only XChaCha20-Poly1305/,
+    });
+  }
+});
+
+test('current is the id that seals, and cannot be set', () => {
+  assert.equal(keyring({ 1: key, 2: key }, { current: 2 }).derive('a').current, 2);
+  assert.throws(() => Reflect.set(ring, 'current', 1), { code: INVALID });
+  assert.equal(ring.current, 5);
+});
+
+test('a context, label or purpose that is missing or empty is refused', () => {
+  for (const label of [undefined, null, '', hex(''), 17, '\ud83d']) {
+    const calls = [
+      [() => ring.index('ada', label), /^"context"/],
+      [() => ring.indexes('ada', label), /^"context"/],
+      [() => ring.derive(label), /^"label"/],
+      [() => ring.sealToken(1, { purpose: label, expiresIn: 1 }), /^"purpose"/],
+      [() => ring.openToken(token, { purpose: label }), /^"purpose"/],
+    ];
+    for (const [call, message] of calls) assert.throws(call, { code: INVALID, message });
+  }
+  for (const value of [undefined, null, 17, '\ud83d']) {
+    assert.throws(() => ring.index(value, 'users.name'), { code: INVALID, message: /^"value"/ });
+  }
+});
+
+test('a token needs seconds from now, and takes no other option', () => {
+  const times = [undefined, '1h', new Date(), 0, -1, Number.NaN, Date.now() / 1000, Date.now()];
+  for (const expiresIn of times) {
+    assert.throws(() => ring.sealToken(1, { ...SESSION, expiresIn }), {
+      code: INVALID,
+      message: /^"expiresIn"/,
+    });
+  }
+  assert.throws(() => ring.sealToken(1), { code: INVALID });
+  assert.throws(() => ring.sealToken(1, { ...SESSION, maxAge: 1 }), /use "expiresIn"/);
+  assert.throws(() => ring.openToken(token, SESSION), /options\.expiresIn/);
+});
+
+test('a value that JSON would change is refused', () => {
+  const changed = [
+    ...[Number.NaN, 1 / 0, 1n, Symbol('a'), () => 1, [undefined], Array(1), { toJSON: () => 1 }],
+    ...[new Date(), new Map([[1, 2]]), new Set([1]), key, Promise.resolve(1), new URL('a:b')],
+  ];
+  for (const value of [undefined, ...changed, ...changed.map((deep) => ({ a: [deep] }))]) {
+    assert.throws(() => ring.sealToken(value, SESSION), { code: INVALID, message: /^"value"/ });
+  }
+  const kept = [{ a: 1, b: undefined }, { __proto__: null, a: 1 }, runInNewContext('({ a: 1 })')];
+  for (const value of kept) {
+    assert.deepEqual(ring.openToken(ring.sealToken(value, SESSION), { purpose: 'session' }), {
+      a: 1,
+    });
+  }
+});
+
+test('a token holds 1 MiB of JSON in 100 levels, and more is refused both ways', () => {
+  const most = 'a'.repeat(2 ** 20 - 2);
+  const nested = (depth, width) => (depth ? Array(width).fill(nested(depth - 1, width)) : 0);
+  for (const value of [most, nested(100, 1)]) {
+    assert.deepEqual(ring.openToken(ring.sealToken(value, SESSION), { purpose: 'session' }), value);
+  }
+  const cycle = {};
+  cycle.self = cycle;
+  for (const value of [`${most}a`, `${most.slice(1)}é`, nested(101, 1), nested(90, 2), cycle]) {
+    assert.throws(() => ring.sealToken(value, SESSION), { code: 'ERR_LIMIT' });
+  }
+  assert.throws(() => ring.openToken(`${ring.sealToken(most, SESSION)}A`, { purpose: 'session' }), {
+    code: 'ERR_LIMIT',
+  });
 });

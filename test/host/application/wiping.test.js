@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { fixture, subkey } from '../../support/application.js';
 import { seeded, toHex } from '../../support/bytes.js';
 import { findResidue } from '../wiping/residue.js';
 
@@ -24,6 +25,23 @@ test('a ring that is destroyed leaves nothing', async () => {
 
 test('control: one that is not is caught', async () => {
   assert.equal((await findResidue(rotation(() => {}))).length, 2);
+});
+
+const derivations = (end) => (seed) => {
+  const [key, value] = [32, 40].map(seeded(seed).bytes);
+  const ring = keyring({ 1: key });
+  const rings = [ring, ring.derive('tenant')];
+  const results = [ring.index(value, 'column'), ring.sealToken(1, { purpose: 'p', expiresIn: 1 })];
+  rings.forEach(end);
+  const derived = [['derive', 'tenant'], ['index'], ['token']].map((use) => subkey(key, ...use));
+  const known = results.map((result) => Buffer.from(result, 'base64url'));
+  return { own: [key, value, ...derived], known };
+};
+
+test('its subkeys go with it', async (t) => {
+  t.mock.method(Date, 'now', () => 0);
+  assert.deepEqual(await findResidue(derivations((ring) => ring.destroy())), []);
+  assert.equal((await findResidue(derivations(() => {}))).length, 4);
 });
 
 test('a ring that is refused leaves nothing', async () => {
@@ -51,4 +69,16 @@ test('a login leaves neither the password nor a hash', async () => {
     return { own: [password, hash] };
   });
   assert.deepEqual(residue, []);
+});
+
+test('nor does one with a pepper, or against a string of bcrypt or Django', async () => {
+  const { strings } = fixture('foreign-passwords');
+  for (const stored of [fixture('stored').cheapHash, ...Object.values(strings)]) {
+    const residue = await findResidue(async (seed) => {
+      const [password, secret] = [40, 32].map(seeded(seed).bytes);
+      assert.equal(await verifyPassword(stored, password, { secret }), false);
+      return { own: [password, secret] };
+    });
+    assert.deepEqual(residue, [], stored);
+  }
 });

@@ -34,6 +34,14 @@ test('memory stays bounded with 10,000 calls in flight', needsAddon, async () =>
   assert.equal(await runScenario(node, 'memory'), 'done native');
 });
 
+test('reloading the library leaks none of its buffers', needsAddon, async () => {
+  assert.equal(await runScenario([...node, '--expose-gc'], 'reloads'), 'done native');
+});
+
+test('ageEncrypt holds one copy of its input beside its result', needsAddon, async () => {
+  assert.equal(await runScenario(node, 'ageMemory'), 'done native');
+});
+
 test('jobs leave a pool thread free, and take no more than the cores', needsAddon, async () => {
   for (const size of [1, 2, 64]) {
     const env = { ...process.env, UV_THREADPOOL_SIZE: String(size) };
@@ -50,4 +58,8 @@ test('the build for hosts without an addon survives the hazards, and lets a proc
 test('that build yields by a message, or else a timer, or else not at all', async () => {
   const pure = [...node, '--conditions=fleetcipher-pure'];
   assert.equal(await runScenario(pure, 'yielding'), 'yields\nyields\nblocks\ndone js');
+});
+
+test("a pause between turns does not stall to load Node's fetch", async () => {
+  assert.doesNotMatch(await runScenario(node, 'loading'), /undici/);
 });

@@ -7,7 +7,7 @@ import { engine } from 'fleetcipher';
 import { ageEncryptStream } from 'fleetcipher/age';
 import { decryptStream, encryptStream } from 'fleetcipher/stream';
 import { assertBytes, hex, seeded, toHex, withBitFlipped } from '../../support/bytes.js';
-import { assertFails, assertSucceeds, scratch, until } from '../../support/command.js';
+import { assertFails, assertSucceeds, scratch } from '../../support/command.js';
 import { through } from '../../support/streams.js';
 
 const random = seeded('command');
@@ -68,13 +68,18 @@ test('mistakes in the command line have status 2, and write nothing', async (t) 
     ['decrypt --\x1b[2J', /unknown option '--%1B\[2J'/],
     ['encrypt -o out plain', /needs -k/],
     ['encrypt -k key -p plain', /only one of -k and -p/],
-    ['encrypt -k key -k other plain', /-k is given twice/],
+    ['encrypt -k key -k other plain', /takes one key/],
+    ['encrypt -k key --key-env KEY plain', /takes one key/],
+    ['decrypt --key-env KEY --passphrase-env PASS plain', /only one of/],
+    ['encrypt -k key -o a -o b plain', /-o is given twice/],
     ['encrypt -k key -a plain', /-a needs a passphrase/],
     ['encrypt -p --context a plain', /--context needs -k/],
     ['encrypt -p --work-factor 21 plain', /at most 20/],
     ['encrypt -k key plain out', /one input/],
     ['encrypt -k key --output= plain', /empty/],
     ['decrypt --nope', /unknown option '--nope'/],
+    ['encrypt -p --work-factor 1e1 plain', /exponent, such as 18/],
+    ['keygen out', /takes no input file/],
     ['keygen -f -o key', /does not take -f/],
   ];
   for (const [line, message] of cases) {
@@ -133,11 +138,17 @@ test('a file that cannot grow is a failure, and leaves the target as it was', po
 });
 
 test('a signal leaves no partial plaintext, and the target as it was', posix, async (t) => {
-  const { start, list, read, path } = scratch(t, { key, target: 'precious' });
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+  const { start, list, read } = scratch(t, { key, target: 'precious' });
+  const signals = [
+    'SIGINT',
+    'SIGTERM',
+    'SIGHUP',
+    ...(process.platform === 'linux' ? ['SIGKILL'] : []),
+  ];
+  for (const signal of signals) {
     const { child, result } = start('decrypt -k key -f -o target');
-    child.stdin.write(sealed.subarray(0, 100_000));
-    await until(() => list().some((name) => statSync(path(name)).size > 16384), list);
+    // No pipe holds so much, so most of it has been decrypted once it is taken.
+    await new Promise((resolve) => child.stdin.write(sealed.subarray(0, -1), resolve));
     child.kill(signal);
     assert.equal((await result).signal, signal);
     assert.deepEqual(list(), ['key', 'target']);
@@ -145,32 +156,110 @@ test('a signal leaves no partial plaintext, and the target as it was', posix, as
   }
 });
 
-test('a closed pipe ends quietly, and a named pipe stays a pipe', posix, async (t) => {
-  const { shell, path } = scratch(t, { key, sealed });
-  const piped = await shell('{ fleetcipher decrypt -k key sealed; echo $? >&2; } | head -c 10');
-  assert.equal(piped.stderr, '0\n');
-  assertBytes(piped.stdout, plain.subarray(0, 10));
+test(
+  'a closed pipe ends quietly with status 141, and a named pipe stays a pipe',
+  posix,
+  async (t) => {
+    const { shell, path } = scratch(t, { key, sealed });
+    const piped = await shell('{ fleetcipher decrypt -k key sealed; echo $? >&2; } | head -c 10');
+    assert.equal(piped.stderr, '141\n');
+    assertBytes(piped.stdout, plain.subarray(0, 10));
 
-  const named = await shell(
-    'mkfifo pipe; cat pipe & fleetcipher decrypt -k key -o pipe sealed; wait',
-  );
-  assertBytes(assertSucceeds(named), plain);
-  assert.ok(statSync(path('pipe')).isFIFO());
-});
+    const named = await shell(
+      'mkfifo pipe; cat pipe & fleetcipher decrypt -k key -o pipe sealed; wait',
+    );
+    assertBytes(assertSucceeds(named), plain);
+    assert.ok(statSync(path('pipe')).isFIFO());
+  },
+);
 
 test('the command reads secret files, and names the file that it refuses', async (t) => {
   const utf16 = (text) => Buffer.from(`\ufeff${text}\r\n`, 'utf16le');
   const { run } = scratch(t, {
     sealed,
-    age: await through(ageEncryptStream('pässword ', { workFactor: 1 }), secret),
+    age: await through(ageEncryptStream(Buffer.from('pässword '), { workFactor: 1 }), secret),
     key: utf16(key.trim().toUpperCase()),
     pass: utf16('pässword '),
     two: key + key,
   });
   assertBytes(assertSucceeds(await run('decrypt -k key sealed')), plain);
-  const { stdout, stderr } = await run('decrypt --passphrase-file pass age');
-  assertBytes(stdout, secret);
-  assert.match(stderr, /warning: the passphrase in "pass" starts or ends with a space/);
+  assertBytes(assertSucceeds(await run('decrypt --passphrase-file pass age')), secret);
   assertFails(await run('decrypt -k two sealed'), 1, /key file "two" has text on lines 1 and 2/);
   assertFails(await run('decrypt -k sealed key'), 1, /key file "sealed" is over 65536 bytes/);
+});
+
+test('keygen makes the file that the shell gives it private', posix, async (t) => {
+  const { shell, path, read } = scratch(t);
+  assertSucceeds(await shell('umask 022; fleetcipher keygen > key'));
+  assert.equal(statSync(path('key')).mode & 0o777, 0o600);
+  assert.match(`${read('key')}`, /^[0-9a-f]{64}\n$/);
+});
+
+test('decrypt finds the right one of several keys, and writes over none', async (t) => {
+  const { run } = scratch(t, { key, sealed, short: toHex(random.bytes(16)) });
+  const env = { OTHER: toHex(random.bytes(32)), KEY: key };
+  for (const keys of [
+    '-k short -k key',
+    '-k key -k short',
+    '--key-env OTHER -k short --key-env KEY',
+  ]) {
+    assertBytes(assertSucceeds(await run(`decrypt ${keys} sealed`, '', env)), plain);
+  }
+  assertFails(
+    await run('decrypt -k short --key-env OTHER sealed', '', env),
+    1,
+    /2 keys were tried/,
+  );
+  assertFails(await run('decrypt -k short -k none sealed'), 1, /key 2 of 2/);
+  assertFails(await run('decrypt -k short -k key -f -o short sealed'), 1, /same file as the key/);
+});
+
+test('keys and passphrases come from variables, under the rules of files', async (t) => {
+  const { run } = scratch(t);
+  const env = {
+    KEY: Buffer.from(secret).toString('base64'),
+    PASS: 'my passphrase',
+    SPACED: 'my passphrase\r',
+    WORDS: 'this-is-my-very-long-secret-for-the-cookies',
+    QUOTED: `"${key.trim()}"`,
+    EMPTY: '',
+  };
+  const byKey = assertSucceeds(await run('encrypt --key-env KEY --context a', secret, env));
+  assertBytes(await through(decryptStream(secret, { context: 'a' }), byKey), secret);
+  const age = assertSucceeds(
+    await run('encrypt --passphrase-env PASS --work-factor 1', secret, env),
+  );
+  assertBytes(assertSucceeds(await run('decrypt --passphrase-env SPACED', age, env)), secret);
+  for (const [line, message] of [
+    ['--passphrase-env SPACED', /has a line end/],
+    ['--passphrase-env EMPTY', /"EMPTY" is empty/],
+    ['--key-env WORDS', /"WORDS" reads as words/],
+    ['--key-env QUOTED', /"QUOTED" has quotation marks/],
+    ['--key-env constructor', /is not set/],
+  ]) {
+    assertFails(await run(`encrypt ${line}`, secret, env), 1, message);
+  }
+});
+
+test('a secret in the place of a name is not printed', async (t) => {
+  const { run } = scratch(t, { plain: 'data' });
+  for (const [line, status, message] of [
+    ['encrypt -k zq7 plain', 1, /cannot read the key file: no such file.*--key-env/],
+    [`decrypt --key=${'zq7'.repeat(100)} plain`, 1, /cannot read the key file/],
+    ['encrypt --passphrase-file zq7 plain', 1, /the passphrase file: .*--passphrase-env/],
+    ['encrypt --key-env zq7 plain', 1, /not set.*without "\$"/],
+    ['encrypt --passphrase-env zq7 plain', 1, /not set/],
+    ['encrypt -p zq7', 1, /-p takes no value/],
+    ['encrypt -ap zq7', 1, /-p takes no value/],
+    ['decrypt --passphrase zq7 plain', 2, /-p takes no value/],
+    ['-p zq7 encrypt', 2, /-p takes no value/],
+    ['encrypt -pzq7', 2, /-p takes no value/],
+    ['encrypt -p --zq7', 2, /-p takes no value/],
+    ['encrypt --passphrase=zq7', 2, /-p takes no value/],
+    ['encrypt --password=zq7', 2, /unknown option/],
+  ]) {
+    const result = await run(line);
+    assertFails(result, status, message);
+    assert.doesNotMatch(result.stderr, /z/, line);
+  }
 });

@@ -50,21 +50,24 @@ test('data from PowerShell or openssl is named, with no advice that cannot help'
   }
 });
 
-test('a passphrase that only looks right is named on failure, and warned of', async (t) => {
-  const { ageFileHex, nfdFileHex, nbspFileHex } = fixture('passphrase-spellings').input;
+test('a passphrase that only looks right decrypts, and does not encrypt', async (t) => {
+  const { input, parameters, right } = fixture('passphrase-spellings');
   const { run } = scratch(t, {
-    age: hex(ageFileHex),
-    nfd: hex(nfdFileHex),
-    nbsp: hex(nbspFileHex),
+    age: hex(input.ageFileHex),
+    nfd: hex(input.nfdFileHex),
+    nbsp: hex(input.nbspFileHex),
+    spaced: `${parameters.passphraseNfc} \r\n`,
   });
   for (const [name, cause] of Object.entries({
-    nfd: 'decomposed accents',
-    nbsp: 'no-break spaces',
+    nfd: /has decomposed accents/,
+    nbsp: /has no-break spaces/,
+    spaced: /has white space at an end/,
   })) {
-    assertFails(await run(`decrypt --passphrase-file ${name} age`), 1, RegExp(cause));
-    const { status, stderr } = await run(`${ENCRYPT} ${name} age`);
-    assert.match(stderr, RegExp(`^fleetcipher: warning: the passphrase has ${cause}[^\n]*\n$`));
-    assert.equal(status, 0);
+    assert.equal(
+      `${assertSucceeds(await run(`decrypt --passphrase-file ${name} age`))}`,
+      right.text,
+    );
+    assertFails(await run(`${ENCRYPT} ${name} age`), 1, cause);
   }
 });
 

@@ -1,21 +1,9 @@
-// The parsers of key files and passphrase files. They are not exported, so the test compiles them.
+// The parsers of key files and passphrase files.
 
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 import { assertBytes, range, seeded, toHex } from '../../support/bytes.js';
-
-const source = fileURLToPath(new URL('../../../src/cli/secret-text.ts', import.meta.url));
-const [{ text: code }] = buildSync({
-  entryPoints: [source],
-  bundle: true,
-  format: 'esm',
-  write: false,
-}).outputFiles;
-const { parseKeyFile, parsePassphraseFile } = await import(
-  `data:text/javascript,${encodeURIComponent(code)}`
-);
+import { parseKeyFile, parsePassphraseFile } from '../../support/secret-text.js';
 
 const random = seeded('secret text');
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -51,7 +39,7 @@ test('a key is read in every spelling, layout and encoding', () => {
       `# clé de ${hex}\r\n\r\n \t${text}\u00a0 # new\r\n\r\n  # old\r\n`,
     ]);
     for (const text of layouts) {
-      for (const encode of [...MARKED_ENCODINGS, utf16, (s) => utf16(s).swap16()]) {
+      for (const encode of MARKED_ENCODINGS) {
         assertBytes(parseKeyFile(encode(text)), key, JSON.stringify(text));
       }
     }
@@ -98,11 +86,13 @@ test('an ambiguous key file is refused with the cause, and without the key', () 
     [`b'\\x8b\\x8a'`, /the prefix "b'"/],
     [`${base64}${base64}`, /neither hex nor base64/],
     ['correct horse battery staple', /has words on line 1.*--passphrase-file/],
-    [`${a}${b.slice(1)}O`, /64 characters on line 1, not all of them hex/],
+    [`${a}${b.slice(1)}O`, /64 characters, not all of them hex digits on line 1/],
     [`${base64.slice(0, 42)}B=`, /not canonical/],
     [`+-${base64.slice(2)}`, /not canonical/],
     [Buffer.from(random.bytes(24)).toString('base64'), /32 characters/],
     [random.bytes(32), /not text/],
+    [utf16(`# new\r\n${a}\r\n`), /UTF-16 does with no byte-order mark/],
+    [utf16(a).swap16(), /UTF-16 does with no byte-order mark/],
     [`# public key: age1\nAGE-SECRET-KEY-1${'Q'.repeat(58)}\n`, /age, SSH or PEM key/],
   ]) {
     assert.throws(
@@ -113,14 +103,7 @@ test('an ambiguous key file is refused with the cause, and without the key', () 
   }
 });
 
-test('words that are also base64 are doubted, and random keys are not', () => {
-  function isDoubted(text) {
-    let doubt;
-    parseKeyFile(Buffer.from(text), (given) => {
-      doubt = given;
-    });
-    return doubt !== undefined;
-  }
+test('words that are also base64 only decrypt, and random keys encrypt too', () => {
   for (const text of [
     'correct-horse-battery-staple-and-four-words',
     'CorrectHorseBatteryStapleAndFourMoreWordsAs',
@@ -129,10 +112,12 @@ test('words that are also base64 are doubted, and random keys are not', () => {
     'this-is-my-key-for-now',
     'supersecretpassword12w',
   ]) {
-    assert.ok(isDoubted(text), text);
+    assert.throws(() => parseKeyFile(Buffer.from(text), true), /reads as words/);
+    assertBytes(parseKeyFile(Buffer.from(text), false), Buffer.from(text, 'base64'));
   }
-  const keys = range(1, 3000).map(() => Buffer.from(random.bytes(32)).toString('base64url'));
-  assert.deepEqual(keys.filter(isDoubted), []);
+  for (const key of range(1, 3000).map(() => Buffer.from(random.bytes(32)))) {
+    assertBytes(parseKeyFile(Buffer.from(key.toString('base64url')), true), key);
+  }
 });
 
 test('a passphrase is its one line exactly, in any marked encoding', () => {

@@ -3,10 +3,10 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
-import { encryptStream } from 'fleetcipher/stream';
+import { decryptBytes, encryptBytes, encryptStream } from 'fleetcipher/stream';
 import { assertBytes, seeded, toHex } from '../../support/bytes.js';
 import { assertFails, assertSucceeds, scratch, until } from '../../support/command.js';
-import { through } from '../../support/streams.js';
+import { referenceCobblestone, through } from '../../support/streams.js';
 
 const random = seeded('slips');
 const secret = random.bytes(32);
@@ -44,52 +44,56 @@ test('a named pipe is read to its end, through a late start and a pause', posix,
 // The shell makes the byte, which is é in Latin-1, since Node passes only UTF-8.
 const CAFE = '"$(printf "caf\\351")"';
 
-test('a name or context that is not UTF-8 is refused for writing', linux, async (t) => {
-  const { shell, list } = scratch(t, { key, plain: 'data' });
+test('a name that is not UTF-8 is refused, and not taken for its neighbour', linux, async (t) => {
+  const { shell, list } = scratch(t, { key, plain: 'data', 'caf\ufffd': key });
   for (const line of [
-    `encrypt -k key -o ${CAFE} plain`,
+    `encrypt -k key ${CAFE}`,
+    `encrypt -k ${CAFE} plain`,
+    `encrypt --passphrase-file ${CAFE} plain`,
+    `encrypt -k key -f -o ${CAFE} plain`,
     `encrypt -k key --context=${CAFE} -o out plain`,
-    `decrypt -k key -o${CAFE} plain`,
+    'decrypt -k key caf\ufffd',
     `keygen -o ${CAFE}`,
   ]) {
-    assertFails(await shell(`fleetcipher ${line}`), 2, /(-o|--context) is not valid UTF-8/);
+    assertFails(await shell(`fleetcipher ${line}`), 2, /has U\+FFFD.*not valid UTF-8/);
   }
-  assertFails(await shell(`fleetcipher encrypt -k key ${CAFE}`), 1, /no such file.*not.* UTF-8/);
-  assert.deepEqual(list(), ['key', 'plain']);
-  const inFolder = `mkdir ${CAFE} caf\ufffd; cd ${CAFE}; fleetcipher keygen -o key`;
+  assert.deepEqual(list(), ['caf\ufffd', 'key', 'plain']);
+  const inFolder = `mkdir ${CAFE}; cd ${CAFE}; fleetcipher keygen -o key`;
   assertFails(await shell(inFolder), 1, /cannot write "key": .* not valid UTF-8/);
 });
 
 test('what was written under such a name or context still opens', linux, async (t) => {
-  const { shell } = scratch(t, { key, plain: 'data' });
-  assertSucceeds(await shell('fleetcipher encrypt -k key --context caf\ufffd -o caf\ufffd plain'));
-  const { stdout, stderr } = await shell(`fleetcipher decrypt -k key --context ${CAFE} ${CAFE}`);
-  assert.equal(`${stdout}`, 'data');
-  assert.match(stderr, /warning: --context is not valid UTF-8/);
+  const sealed = encryptBytes(secret, Buffer.from('data'), { context: 'caf\ufffd' });
+  const { shell } = scratch(t, { key, 'caf\ufffd': sealed });
+  const line = `fleetcipher decrypt -k key --context ${CAFE} < caf\ufffd`;
+  assert.equal(`${assertSucceeds(await shell(line))}`, 'data');
 });
 
-test('a file that shrinks while it is read gets a warning, and one that grows does not', async (t) => {
-  const size = 64 * 2 ** 20;
-  for (const [change, warning] of [
-    [-1, /^fleetcipher: warning: "long" shrank or changed while it was read/],
-    [1, /^$/],
-  ]) {
+test('a file that changes while it is read fails, and its output does not open', async (t) => {
+  const size = 32 * 2 ** 20;
+  for (const change of [-1, 1]) {
     const { start, path } = scratch(t, { key, long: '' });
     fs.truncateSync(path('long'), size);
     const { child, result } = start('encrypt -k key long');
     // The command cannot have read it all, since it waits for its output to be taken.
     child.stdout.once('data', () => fs.truncateSync(path('long'), size + change));
-    const { status, stderr } = await result;
-    assert.match(stderr, warning);
-    assert.equal(status, 0);
+    assertFails(await result, 1, /"long" changed while it was read.*cat FILE \|/);
+    const { stdout } = await result;
+    assert.throws(() => decryptBytes(secret, stdout), { code: 'ERR_TRUNCATED' });
   }
 });
 
-test('a key file that reads as words gets a warning, and is still that key', async (t) => {
+test('a key that anyone could guess decrypts, and does not encrypt', async (t) => {
   const words = 'correct-horse-battery-staple-and-four-words';
-  const { run } = scratch(t, { words, plain: 'data', hex: toHex(Buffer.from(words, 'base64')) });
-  const { stdout, stderr } = await run('encrypt -k words plain');
-  assert.match(stderr, /warning: the key file "words" reads as words.*--passphrase-file/);
-  assert.doesNotMatch(stderr, /horse/);
-  assert.equal(`${assertSucceeds(await run('decrypt -k hex', stdout))}`, 'data');
+  const { run } = scratch(t, { words, zeros: '0'.repeat(64) });
+  for (const [name, bytes, message] of [
+    ['words', Buffer.from(words, 'base64'), /"words" reads as words.*--passphrase-file/],
+    ['zeros', new Uint8Array(32), /"zeros" has a key of zeros/],
+  ]) {
+    const result = await run(`encrypt -k ${name}`, 'data');
+    assertFails(result, 1, message);
+    assert.doesNotMatch(result.stderr, /horse/);
+    const sealed = referenceCobblestone(bytes, random.bytes(24)).file(secret);
+    assertBytes(assertSucceeds(await run(`decrypt -k ${name}`, sealed)), secret);
+  }
 });

@@ -50,6 +50,7 @@ test(
         const at = random.below(args.length);
         args[at] = spoil(args[at]);
       }
+      if (args.length === 7 && args[6]?.length % 16 > 0 && /gcm|poly/i.test(args[0])) continue;
       const { thrown, passed } = await assertAgrees(method, args, i % 4 === 0);
       seen.add(thrown ?? passed);
     }
@@ -85,6 +86,24 @@ test("a hash of node:crypto's works in slices when there is a callback", async (
   // The callback's own turn counts for two.
   assert.ok((await turnsDuring(pending)) > 2);
   assertBytes(await pending, createHash('md5').update(source).digest());
+});
+
+test('a short tag must be asked for by its size', () => {
+  for (const [name, size] of [
+    ['aes-256-gcm', 4],
+    ['chacha20-poly1305', 1],
+  ]) {
+    const [key, iv, aad, tag, data] = [32, 12, 0, 16, 20].map(buffer);
+    const sealed = ours.cipher(name, 1, key, iv, data, aad, tag);
+    for (const encrypt of [0, 1]) {
+      assert.throws(() => ours.cipher(name, encrypt, key, iv, sealed, aad, tag.subarray(0, size)), {
+        message: ours.E_TAG_INVALID,
+        cause: /offset form/,
+      });
+    }
+    ours.cipher(name, 0, key, 0, 32, iv, 0, 12, sealed, 0, 20, sealed, 0, aad, 0, 0, tag, 0, size);
+    assertBytes(sealed, data);
+  }
 });
 
 test('refuses a detached buffer', () => {

@@ -10,7 +10,7 @@ const FAMILIES = ['chacha', 'salsa', 'poly1305', 'aes', 'aegis'];
 const url = await bundleInternals({
   abi: 'engine/abi.ts',
   operations: 'engine/operation.ts',
-  sync: 'engine/sync/perform.ts',
+  sync: 'engine/perform.ts',
   ...Object.fromEntries(FAMILIES.map((name) => [name, `engine/kernels/${name}.ts`])),
 });
 const { abi, operations, sync, ...families } = (await import(url)).default;

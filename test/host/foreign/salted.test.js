@@ -1,9 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { decryptCryptoJS, decryptSalted, saltedDecryptor } from 'fleetcipher/compat/openssl-enc';
-import { load } from '../../oracles/index.js';
-import { assertBytes, concat, seeded, text } from '../../support/bytes.js';
-import { salted } from '../../support/foreign.js';
+import { decryptSalted, saltedDecryptor } from 'fleetcipher/compat/openssl-enc';
+import { assertBytes, concat, hex, seeded, text, toHex } from '../../support/bytes.js';
+import { foreignCase, salted } from '../../support/foreign.js';
 
 const random = seeded('as saved');
 const data = random.bytes(100_001);
@@ -11,17 +10,6 @@ const file = salted('secret', data, random.bytes(8));
 const base64 = Buffer.from(file).toString('base64');
 const lines = base64.replace(/.{1,64}/g, '$&\n');
 const utf16 = (string) => Buffer.from(`\ufeff${string}`, 'utf16le');
-
-test('what crypto-js encrypts opens', async () => {
-  const { default: CryptoJS } = await load('crypto-js');
-  for (const message of ['', 'a', 'sixteen bytes !!', 'naïve 🔑'.repeat(500)]) {
-    const stored = CryptoJS.AES.encrypt(message, 'pässword 🔑').toString();
-    assertBytes(decryptCryptoJS('pässword 🔑', stored), text(message));
-  }
-  const stored = CryptoJS.AES.encrypt('counted', 'p', { mode: CryptoJS.mode.CFB }).toString();
-  const opened = decryptSalted('p', stored, { cipher: 'aes-256-cfb', digest: 'md5' });
-  assertBytes(opened.subarray(0, 7), text('counted'));
-});
 
 const SAVED = {
   'one line': base64,
@@ -55,12 +43,14 @@ const DAMAGED = {
   'through PowerShell': [utf16(Buffer.from(file).toString('latin1')), 'ERR_FORMAT', /PowerShell/],
   'read as a string': [Buffer.from(file).toString(), 'ERR_FORMAT', /pass its bytes/],
   'two in a row': [`${base64.slice(0, 62)}==\n${base64}`, 'ERR_FORMAT', /not base64/],
+  'in UTF-16 without a mark': [Buffer.from(base64, 'utf16le'), 'ERR_FORMAT', /UTF-16/],
+  'in hex': [toHex(file), 'ERR_FORMAT', /hexToBytes/],
   'without a header': [data, 'ERR_FORMAT', /-nosalt/],
   'other base64': [base64.slice(24), 'ERR_FORMAT', /U2FsdGVkX1/],
   empty: ['', 'ERR_TRUNCATED', /after 0 bytes/],
   'half a header': [file.subarray(0, 12), 'ERR_TRUNCATED', /after 12 bytes/],
-  'only a header': [file.subarray(0, 16), 'ERR_TRUNCATED', /after 16 bytes/],
-  'cut within a block': [file.subarray(0, -1), 'ERR_TRUNCATED', /cut off/],
+  'only a header': [file.subarray(0, 16), 'ERR_TRUNCATED', /has 0 bytes/],
+  'cut within a block': [file.subarray(0, -1), 'ERR_TRUNCATED', /may be cut off/],
   'cut within a byte': [base64.slice(0, 65), 'ERR_TRUNCATED', /within a byte/],
   'cut between blocks': [file.subarray(0, -16), 'ERR_PADDING', /damaged/],
 };
@@ -72,9 +62,53 @@ for (const [name, [damaged, code, message]] of Object.entries(DAMAGED)) {
 }
 
 test('a wrong password or option points to the options', () => {
-  const error = { code: 'ERR_PADDING', message: /password is wrong.*pbkdf2.*md5/ };
+  const error = { code: 'ERR_PADDING', message: /password may be wrong.*digest.*md5/ };
   assert.throws(() => decryptSalted('Secret', file), error);
   assert.throws(() => decryptSalted('secret', file, { pbkdf2: true }), error);
+});
+
+test('an error advises no option that is in use, and calls no whole file cut off', () => {
+  const { input, parameters } = foreignCase('openssl-salt-options');
+  const failure = (stored, options) => () => decryptSalted(parameters.password, stored, options);
+  assert.throws(failure(input.salt16, { pbkdf2: true }), /may be cut off, or .*"saltLength"/);
+  assert.throws(failure(input.noPad), /"pbkdf2".*"disablePadding"/);
+  assert.throws(failure(input.noSalt), /-S or -nosalt, give decryptSalted a "salt"/);
+  assert.throws(
+    failure(input.noPad, { digest: 'md5', pbkdf2: true }),
+    ({ code, message }) => code === 'ERR_PADDING' && !/md5|pbkdf2/.test(message),
+  );
+});
+
+test('a given salt opens data with and without a header, but not with another', () => {
+  const salt = hex('1122330000000000');
+  const headed = salted('secret', data, salt);
+  const bare = Buffer.from(headed.subarray(16));
+  const encoded = bare.toString('base64');
+  for (const saved of [headed, bare, encoded, text(encoded), utf16(encoded)]) {
+    assertBytes(decryptSalted('secret', saved, { salt: hex('112233') }), data);
+  }
+  for (const other of [hex('44'), null]) {
+    assert.throws(() => decryptSalted('secret', headed, { salt: other }), /salt of its own/);
+  }
+});
+
+test('a few bytes without a header open, unless they could be text', () => {
+  const options = { cipher: 'aes-128-ctr', salt: null };
+  const seal = (bytes) => salted('secret', bytes, hex(''), options).subarray(8);
+  assertBytes(decryptSalted('secret', seal(text('brief')), options), text('brief'));
+  const lookalike = text('QUJD');
+  assert.throws(() => decryptSalted('secret', lookalike, options), /as a string/);
+  assertBytes(decryptSalted('secret', btoa('QUJD'), options), seal(lookalike));
+});
+
+test('data that a call has no place for is refused', () => {
+  const calls = [
+    () => decryptSalted('secret', file, null, { pbkdf2: true }),
+    () => saltedDecryptor('secret', null, file),
+    () => saltedDecryptor('secret').update(file, file),
+    () => saltedDecryptor('secret').final(file),
+  ];
+  for (const call of calls) assert.throws(call, { code: 'ERR_INVALID_ARGUMENT' });
 });
 
 test('options are checked before any data is read', () => {
@@ -87,6 +121,11 @@ test('options are checked before any data is read', () => {
     { pbkdf2: 1 },
     { pbkdf2: false, iterations: 5 },
     { iterations: 0 },
+    { salt: '1122334455667788' },
+    { salt: new Uint8Array(16), pbkdf2: true },
+    { salt: null, saltLength: 8 },
+    { saltLength: 16 },
+    { saltLength: 17, pbkdf2: true },
   ];
   for (const options of wrong) {
     assert.throws(() => saltedDecryptor('secret', options), { code: 'ERR_INVALID_ARGUMENT' });

@@ -178,32 +178,53 @@ test('"Salted__" data is named, with what reads it', async () => {
   }
 });
 
-test('a passphrase that fails is told of its decomposed accents or no-break spaces', async () => {
-  const { input, parameters, right } = fixture('passphrase-spellings');
-  const file = hex(input.ageFileHex);
-  assertBytes(await ageDecrypt(parameters.passphraseNfc, file), text(right.text));
-  for (const [passphrase, message] of [
-    [hex(input.nfdFileHex).subarray(0, -1), /has decomposed accents/],
-    [`${hex(input.nbspFileHex)}`.trimEnd(), /has no-break spaces/],
-    ['Grüße', /is damaged$/],
-  ]) {
-    await assert.rejects(ageDecrypt(passphrase, file), { code: 'ERR_AUTHENTICATION', message });
+const CLEAN = 'señor du café';
+const MISSPELT = [
+  [`${CLEAN} `, /white space at an end/],
+  [`\t${CLEAN}`, /white space at an end/],
+  [`${CLEAN}\n`, /a line end/],
+  [`${CLEAN}\r\n`, /a line end/],
+  [`\ufeff${CLEAN}`, /zero-width/],
+  [CLEAN.replace('u', 'u\u200b'), /zero-width/],
+  [CLEAN.replace('u', 'u\u200d'), /zero-width/],
+  [CLEAN.replace(' ', '\xa0'), /no-break spaces/],
+  [CLEAN.normalize('NFD'), /decomposed accents/],
+  [`${CLEAN.normalize('NFD')}\xa0`, /white space at an end and no-break spaces and decomposed/],
+];
+
+test('text that cannot be typed again is refused for a new file, with the cause', async () => {
+  for (const [passphrase, message] of [...MISSPELT, ['a\nb', /line end/], ['caf\ufffd', /FFFD/]]) {
+    const expected = { code: 'ERR_INVALID_ARGUMENT', message };
+    await assert.rejects(ageEncrypt(passphrase, data, cheap), expected);
+    assert.throws(() => ageEncryptStream(passphrase), expected);
   }
 });
 
-test('encryption warns of such a passphrase once, and uses it as it is', async (t) => {
-  const { mock } = t.mock.method(console, 'warn', () => {});
-  for (const passphrase of [
-    'señor',
-    Uint8Array.of(0xff, 0xc2, 0xa0),
-    'sen\u0303or',
-    'cafe\u0301',
-    'a\xa0b',
-  ]) {
-    assertBytes(await ageDecrypt(passphrase, await ageEncrypt(passphrase, data, cheap)), data);
+test('decryption tries such text as it is, and then its clean form', async () => {
+  const underClean = await ageEncrypt(CLEAN, data, cheap);
+  for (const [passphrase, message] of MISSPELT) {
+    const underExact = await ageEncrypt(text(passphrase), data, cheap);
+    assertBytes(await ageDecrypt(passphrase, underExact), data);
+    assertBytes(await ageDecrypt(passphrase, underClean), data);
+    const code = 'ERR_AUTHENTICATION';
+    await assert.rejects(ageDecrypt(text(passphrase), underClean), { code, message });
+    await assert.rejects(ageDecrypt(`${passphrase}x`, underClean), { code });
   }
-  const warnings = mock.calls.map((call) => /has (\S+)/.exec(call.arguments[0])[1]);
-  assert.deepEqual(warnings, ['decomposed', 'no-break']);
+});
+
+test('what keyboards type is taken, in any script', async () => {
+  for (const passphrase of [
+    'a  b\tc',
+    '👩\u200d💻 ❤\ufe0f',
+    'می\u200cخواهم',
+    '\u095bरा',
+    '合\u3000言葉',
+    '비밀',
+  ]) {
+    const decrypter = new age.Decrypter();
+    decrypter.addPassphrase(passphrase);
+    assertBytes(await decrypter.decrypt(await ageEncrypt(passphrase, data, cheap)), data);
+  }
 });
 
 const sshKey = (type) =>
@@ -217,6 +238,12 @@ test('a public key is refused as the passphrase of a new file, but opens an old 
     recipient.toUpperCase(),
     `\ufeff ${recipient}\r\n`,
     `Public key: ${recipient}`,
+    `"${recipient}"`,
+    `recipient = '${recipient}';`,
+    `\u201c${recipient}\u201d`,
+    `${recipient} # my laptop`,
+    `${recipient} my laptop`,
+    `"${sshKey('ssh-ed25519')}"`,
     `# mine\n${recipient}\n\n${sshKey('ssh-rsa')}\n`,
     await age.identityToRecipient(await age.generateHybridIdentity()),
     `${sshKey('ssh-ed25519')} me@example.com`,
@@ -237,8 +264,7 @@ test('a passphrase that only looks like a public key, or has a secret too, is ta
   for (const passphrase of [
     'age1 is when I learnt to walk',
     recipient.slice(0, -1),
-    `${recipient} and a secret`,
-    `# public key: ${recipient}\n${identity}\n`,
+    text(`# public key: ${recipient}\n${identity}\n`),
     'ssh-rsa AAAAAAAA',
     '# age1',
   ]) {

@@ -1,12 +1,10 @@
 // Files on hosts and file systems that lack something.
 
 import assert from 'node:assert/strict';
-import { once } from 'node:events';
 import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { Worker } from 'node:worker_threads';
 import { engine } from 'fleetcipher';
 import { decryptFile } from 'fleetcipher/file';
 import { encryptStream } from 'fleetcipher/stream';
@@ -78,35 +76,18 @@ test('a volume whose paths the system cannot resolve, as a RAM disk on Windows',
 
 const needsAddon = { skip: engine().name !== 'native' && !process.env.CI && 'needs the addon' };
 
-test('a stopped Worker leaves no plaintext, and keeps what it finished', needsAddon, async (t) => {
-  const { path, read, list } = scratch(t, { sealed });
-  fs.mkdirSync(path('dossier é'));
-  const program = `
-    const { parentPort, workerData: { url, from, done, stopped, key } } = require('node:worker_threads');
-    import(url).then(async ({ decryptFile }) => {
-      await decryptFile(from, done, { key });
-      await decryptFile(from, stopped, { key, onProgress() {
-        parentPort.postMessage('written');
-        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);
-      } });
-    });`;
-  const url = import.meta.resolve('fleetcipher/file');
-  const paths = { from: path('sealed'), done: path('done'), stopped: path('dossier é/stopped') };
-  const worker = new Worker(program, { eval: true, workerData: { url, key, ...paths } });
-  await once(worker, 'message');
-  const midway = fs.readdirSync(path('dossier é'));
-  await worker.terminate();
-  assert.match(`${midway}`, /^\.fleetcipher-\w+\.tmp$/);
-  assert.deepEqual(fs.readdirSync(path('dossier é')), []);
-  assert.deepEqual(list(), ['done', 'dossier é', 'sealed']);
-  assertBytes(read('done'), plain);
-});
-
-test('the addon takes no other file for removal', needsAddon, () => {
+test('the addon takes no other file to remove or to make', needsAddon, () => {
   const module = { exports: {} };
   process.dlopen(module, join(CLI, `../fleetcipher-${process.platform}-${process.arch}.node`));
   const name = '.fleetcipher-0123456789abcdef.tmp';
   for (const path of [undefined, 7, '', 'notes.txt', `notes.txt\0${name}`, `${name}/..`]) {
     assert.throws(() => module.exports.removeAtEnd(path), { code: 'ERR_INVALID_ARGUMENT' });
+    if (process.platform !== 'linux') continue;
+    for (const pair of [
+      ['/proc/self/fd/0', path],
+      [path, name],
+    ]) {
+      assert.throws(() => module.exports.linkUnnamed(...pair), { code: 'ERR_INVALID_ARGUMENT' });
+    }
   }
 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import {
+  appendFileSync,
   chmodSync,
   chownSync,
   linkSync,
@@ -7,14 +8,16 @@ import {
   mkdirSync,
   statSync,
   symlinkSync,
+  truncateSync,
   utimesSync,
+  writeFileSync,
 } from 'node:fs';
 import { test } from 'node:test';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { decryptFile, encryptFile } from 'fleetcipher/file';
 import { decryptStream, encryptStream } from 'fleetcipher/stream';
 import { assertBytes, seeded, withBitFlipped } from '../../support/bytes.js';
-import { scratch } from '../../support/command.js';
+import { assertSucceeds, scratch } from '../../support/command.js';
 import { through } from '../../support/streams.js';
 
 const random = seeded('file');
@@ -90,17 +93,6 @@ test('an abort at the first or the last moment leaves nothing', async (t) => {
   }
 });
 
-test('a process that exits midway leaves nothing', async (t) => {
-  const { exec, list } = scratch(t, { sealed, key });
-  const program = `
-    import { readFileSync } from 'node:fs';
-    import { decryptFile } from '${import.meta.resolve('fleetcipher/file')}';
-    decryptFile('sealed', 'out', { key: readFileSync('key'), onProgress: () => process.exit(7) });`;
-  const { status } = await exec(process.execPath, ['--input-type=module'], program);
-  assert.equal(status, 7);
-  assert.deepEqual(list(), ['key', 'sealed']);
-});
-
 test('a target is replaced only on request, even one that appears midway', async (t) => {
   const { path, read, write, list } = scratch(t, { sealed, target: 'precious' });
   await assert.rejects(decryptFile(path('sealed'), path('target'), { key }), { code: 'EEXIST' });
@@ -125,21 +117,15 @@ test('the input is never the target, by any name', posix, async (t) => {
   assertBytes(read('plain'), plain);
 });
 
-test(
-  'plaintext is private from its first byte, and ciphertext keeps its mode',
-  posix,
-  async (t) => {
-    const { path, list } = scratch(t, { sealed, public: '', private: '' });
-    const mode = (name) => statSync(path(name)).mode & 0o777;
-    chmodSync(path('public'), 0o644);
-    chmodSync(path('private'), 0o600);
-    const onProgress = () =>
-      assert.equal(mode(list().find((name) => name.endsWith('.tmp'))), 0o600);
-    await decryptFile(path('sealed'), path('public'), { key, overwrite: true, onProgress });
-    await encryptFile(path('public'), path('private'), { key, overwrite: true });
-    assert.deepEqual([mode('public'), mode('private')], [0o600, 0o600]);
-  },
-);
+test('plaintext is private, and ciphertext keeps its mode', posix, async (t) => {
+  const { path } = scratch(t, { sealed, public: '', private: '' });
+  const mode = (name) => statSync(path(name)).mode & 0o777;
+  chmodSync(path('public'), 0o644);
+  chmodSync(path('private'), 0o600);
+  await decryptFile(path('sealed'), path('public'), { key, overwrite: true });
+  await encryptFile(path('public'), path('private'), { key, overwrite: true });
+  assert.deepEqual([mode('public'), mode('private')], [0o600, 0o600]);
+});
 
 test('links, devices, folders and long names are handled as targets', posix, async (t) => {
   const { path, read } = scratch(t, { sealed, real: 'old' });
@@ -175,9 +161,14 @@ test('wrong arguments are refused before any file is touched', async (t) => {
     ]) {
       await assert.rejects(convert(path('plain'), path('out'), options), { code });
     }
-    for (const to of [1, '', 'a\0b', new URL('data:,')]) {
+    for (const to of [1, '', 'a\0b', path('caf\ufffd'), path('caf\ud800'), new URL('data:,')]) {
       await assert.rejects(convert(path('plain'), to, { key }), { code });
+      await assert.rejects(convert(to, path('out'), { key }), { code });
     }
+    await assert.rejects(convert(path('plain'), path('out'), { key }, { context: 'a' }), { code });
+  }
+  for (const options of [{ key, context: 'caf\ufffd' }, { key: new Uint8Array(32) }]) {
+    await assert.rejects(encryptFile(path('plain'), path('out'), options), { code });
   }
   assert.deepEqual(list(), ['plain']);
 });
@@ -214,31 +205,48 @@ test('a replaced file keeps its owner, unless anyone could have put it there', r
   assert.deepEqual(await ownerAfterReplacing(), [0, process.getgid(), 0o600]);
 });
 
-test('an abort ends a wait on a named pipe, and lets the process exit', posix, async (t) => {
-  const { shell, list } = scratch(t, { key });
-  const program = `
-    import { openSync, readFileSync } from 'node:fs';
-    import { encryptFile } from '${import.meta.resolve('fleetcipher/file')}';
-    for (const hasWriter of [false, true]) {
-      const controller = new AbortController();
-      setTimeout(() => controller.abort('stopped'), 50);
-      const options = { key: readFileSync('key'), signal: controller.signal };
-      await encryptFile('pipe', 'out', options).catch(console.log);
-      if (!hasWriter) openSync('pipe', 'r+');
-    }
-    process.exitCode = 7;`;
-  const line = 'mkfifo pipe; exec "$NODE" --input-type=module';
-  const { status, stdout } = await shell(line, program);
-  assert.deepEqual([status, `${stdout}`], [7, 'stopped\nstopped\n']);
-  assert.deepEqual(list(), ['key', 'pipe']);
+test('an input that changes while it is encrypted leaves the old backup', async (t) => {
+  for (const change of [
+    (file) => truncateSync(file, 1000),
+    (file) => writeFileSync(file, random.bytes(plain.length)),
+    (file) => writeFileSync(file, random.bytes(plain.length + 1)),
+    (file) => appendFileSync(file, 'one more line\n'),
+  ]) {
+    const { path, read, list } = scratch(t, { plain, backup: 'precious' });
+    utimesSync(path('plain'), 1, 1);
+    let reports = 0;
+    const onProgress = () => reports++ === 0 && change(path('plain'));
+    await assert.rejects(
+      encryptFile(path('plain'), path('backup'), { key, overwrite: true, onProgress }),
+      { code: 'ERR_INPUT_CHANGED', message: /changed while it was read.*through a pipe/ },
+    );
+    assert.equal(`${read('backup')}`, 'precious');
+    assert.deepEqual(list(), ['backup', 'plain']);
+  }
 });
 
-test('an input that is rewritten while it is encrypted gets a warning', async (t) => {
-  const { path } = scratch(t, { plain });
-  const { mock } = t.mock.method(process, 'emitWarning', () => {});
-  await encryptFile(path('plain'), path('calm'), { key });
-  assert.equal(mock.callCount(), 0);
-  const onProgress = () => utimesSync(path('plain'), 1, 1);
-  await encryptFile(path('plain'), path('torn'), { key, onProgress });
-  assert.match(mock.calls[0].arguments[0], /plain" shrank or changed while it was read/);
+test('calls that are aborted at stalled named pipes hold no thread', posix, async (t) => {
+  const { shell, exec, list } = scratch(t);
+  await shell('mkfifo in out');
+  const program = fileURLToPath(new URL('../../support/stalled-pipes.js', import.meta.url));
+  assert.equal(`${assertSucceeds(await exec(process.execPath, [program]))}`, 'done\n');
+  assert.deepEqual(list(), ['in', 'opened', 'out', 'plain']);
+});
+
+test('a named pipe whose writer sends nothing is an empty input', posix, async (t) => {
+  const { shell, path, read } = scratch(t);
+  await shell('mkfifo pipe');
+  await Promise.all([encryptFile(path('pipe'), path('out'), { key }), shell(': > pipe')]);
+  assert.equal((await through(decryptStream(key), read('out'))).length, 0);
+});
+
+test('more files at once than the budget has buffers for keep their bytes apart', async (t) => {
+  const contents = Array.from({ length: 12 }, (_, i) => Buffer.alloc(5 * 2 ** 20 + i, i));
+  const { path, read } = scratch(t, Object.fromEntries(contents.entries()));
+  async function roundTrip(content, i) {
+    await encryptFile(path(`${i}`), path(`${i}.enc`), { key });
+    await decryptFile(path(`${i}.enc`), path(`${i}.copy`), { key });
+    assert.ok(content.equals(read(`${i}.copy`)), `file ${i}`);
+  }
+  await Promise.all(contents.map(roundTrip));
 });

@@ -16,7 +16,7 @@ globalThis.SharedArrayBuffer = class extends SharedArrayBuffer {
 };
 
 async function addStream() {
-  const stream = encryptStream(new Uint8Array(32));
+  const stream = encryptStream(new Uint8Array(32).fill(7));
   const [writer, reader] = [stream.writable.getWriter(), stream.readable.getReader()];
   const writing = Promise.all([1, 2, 3, 4].map(() => writer.write(new Uint8Array(PIECE_BYTES))));
   for (let length = 0; length < 4 * PIECE_BYTES; ) length += (await reader.read()).value.length;

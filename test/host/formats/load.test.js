@@ -4,12 +4,12 @@ import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 import { ageDecryptStream, ageEncrypt, ageEncryptStream } from 'fleetcipher/age';
 import { decryptStream, encryptStream } from 'fleetcipher/stream';
 import { load } from '../../oracles/index.js';
 import { passesDuring } from '../../support/async/passes.js';
 import { assertBytes, range, seeded } from '../../support/bytes.js';
+import { bundleInternals } from '../../support/internals.js';
 import { split, through } from '../../support/streams.js';
 
 const MiB = 2 ** 20;
@@ -75,49 +75,37 @@ for (const [name, length] of [
 }
 
 test('the budget is bounded, and recovers from holders that never come back', async (t) => {
-  const [{ text }] = buildSync({
-    entryPoints: [path('../../../src/engine/async/budget.ts')],
-    bundle: true,
-    format: 'esm',
-    write: false,
-  }).outputFiles;
-  const { borrowSmall, borrowLarge } = await import(
-    `data:text/javascript,${encodeURIComponent(text)}`
-  );
+  const url = await bundleInternals({ budget: 'formats/drivers/budget.ts' });
+  const { lend } = (await import(url)).default.budget;
   t.mock.timers.enable({ apis: ['Date'] });
-  for (const borrow of [borrowSmall, borrowLarge]) {
-    const take = () =>
-      range(0, 40)
-        .map(() => borrow(101))
-        .filter(Boolean);
-    const lost = take();
-    assert.ok(lost.length > 0 && lost.length <= 16);
-    assert.equal(take().length, 0);
+  const take = () =>
+    range(0, 40)
+      .map(() => lend(2 ** 20))
+      .filter(Boolean);
+  const lost = take();
+  assert.equal(lost.length, 20);
+  assert.equal(take().length, 0);
 
-    t.mock.timers.tick(11_000);
-    const later = take();
-    assert.equal(later.length, lost.length);
-    // A holder that was only slow still has its buffer to itself, and adds nothing by returning it.
-    assert.equal(
-      new Set([...lost, ...later].map(({ bytes }) => bytes.buffer)).size,
-      2 * lost.length,
-    );
-    for (const loan of lost) loan.giveBack();
-    assert.equal(take().length, 0);
+  t.mock.timers.tick(11_000);
+  const later = take();
+  assert.equal(later.length, lost.length);
+  // A holder that was only slow still has its buffer to itself, and adds nothing by returning it.
+  assert.equal(new Set([...lost, ...later].map(({ bytes }) => bytes.buffer)).size, 40);
+  for (const loan of lost) loan.giveBack();
+  assert.equal(take().length, 0);
 
-    t.mock.timers.tick(11_000);
-    for (const loan of later) loan.renew();
-    assert.equal(take().length, 0);
+  t.mock.timers.tick(11_000);
+  for (const loan of later) loan.renew();
+  assert.equal(take().length, 0);
 
-    later[0].bytes.fill(1);
-    later[0].giveBack();
-    assertBytes(later[0].bytes, new Uint8Array(101));
-    later[0].giveBack();
-    assert.deepEqual(
-      take().map(({ bytes }) => bytes.buffer === later[0].bytes.buffer),
-      [true],
-    );
-  }
+  later[0].bytes.fill(1);
+  later[0].giveBack();
+  assertBytes(later[0].bytes, new Uint8Array(2 ** 20));
+  later[0].giveBack();
+  assert.deepEqual(
+    take().map(({ bytes }) => bytes.buffer === later[0].bytes.buffer),
+    [true],
+  );
 });
 
 test('a short message, and whole chunks of an open stream, need no timer', async (t) => {
@@ -152,23 +140,18 @@ test("streams work with React Native's AbortController", async (t) => {
   await Promise.all([assert.rejects(writing, reason), reader.cancel(reason)]);
 });
 
-for (const when of ['at once', 'at the first output']) {
-  test(`a chunk that is shrunk and grown back ${when} is encrypted as it was written`, async () => {
-    const data = random.bytes(3 * MiB);
-    const buffer = new ArrayBuffer(data.length, { maxByteLength: data.length });
-    const piece = new Uint8Array(buffer);
-    piece.set(data);
-    function spoil() {
-      buffer.resize(0);
-      buffer.resize(data.length);
-    }
-
-    const { readable, writable } = encryptStream(key);
-    const writer = writable.getWriter();
-    writer.write(piece).then(() => writer.close());
-    if (when === 'at once') spoil();
-    const parts = [];
-    for await (const part of readable) spoil(parts.push(part));
-    assertBytes(await through(decryptStream(key), parts), data);
-  });
-}
+test('one resizable view may be refilled and written again once each write has settled', async () => {
+  const pieces = [MiB, 3 * MiB, 100].map((length) => random.bytes(length));
+  const view = new Uint8Array(new ArrayBuffer(0, { maxByteLength: 3 * MiB }));
+  const { readable, writable } = encryptStream(key);
+  const sealed = new Response(readable).arrayBuffer();
+  const writer = writable.getWriter();
+  for (const piece of pieces) {
+    view.buffer.resize(piece.length);
+    view.set(piece);
+    await writer.write(view);
+  }
+  await writer.close();
+  const opened = await through(decryptStream(key), [new Uint8Array(await sealed)]);
+  assertBytes(opened, Buffer.concat(pieces));
+});

@@ -111,3 +111,36 @@ test('after destroy, no read goes on with the wiped key', async () => {
   await assert.rejects(started, { code: 'ERR_DESTROYED' });
   await assert.rejects(file.read(0, 0), { code: 'ERR_DESTROYED' });
 });
+
+const bytesOf = async (stream) => new Uint8Array(await new Response(stream).arrayBuffer());
+
+test('a stream gives its range, which stops at the end', async () => {
+  const data = random.bytes(600_000);
+  const file = await openEncrypted(key, sourceOf(encrypt(data)));
+  const edges = [0, 1, chunk, 2 ** 18 - 1, 2 ** 18, 2 ** 19 + 1, data.length, 2 ** 40];
+  for (const start of edges) {
+    for (const end of [undefined, ...edges.filter((edge) => edge >= start)]) {
+      assertBytes(await bytesOf(file.stream(start, end)), data.subarray(start, end));
+    }
+  }
+  assertBytes(await bytesOf(file.stream()), data);
+  for (const args of [[-1], [2, 1], ['0'], [0, Number.NaN], [{ start: 1 }], [0, 1, 'text']]) {
+    assert.throws(() => file.stream(...args), { code: 'ERR_INVALID_ARGUMENT' });
+  }
+});
+
+test('a stream reads only as it is read, and fails at damage or after destroy', async () => {
+  const log = [];
+  const damaged = withBitFlipped(encrypt(random.bytes(900_000)), 8 * 400_000);
+  const file = await openEncrypted(key, sourceOf(damaged, log));
+  const [first, second] = [file.stream().getReader(), file.stream().getReader()];
+  await new Promise(setImmediate);
+  assert.equal(log.length, 2);
+  await first.read();
+  await new Promise(setImmediate);
+  assert.deepEqual(log.slice(2), [[header, 16 * sealed]]);
+  await assert.rejects(first.read(), { code: 'ERR_AUTHENTICATION' });
+  file.destroy();
+  await assert.rejects(second.read(), { code: 'ERR_DESTROYED' });
+  assert.throws(() => file.stream(), { code: 'ERR_DESTROYED' });
+});

@@ -128,17 +128,20 @@ test('ageEncrypt refuses at once to make armor that is too long for a string', a
   });
 });
 
-test('ageEncrypt copies short data at the call, and notices long data that goes away', async () => {
+test('ageEncrypt and ageDecrypt have read their data when they return, at any length', async () => {
   const short = data.slice();
   const encrypting = ageEncrypt(key, short, cheap);
   short.fill(0);
   assertBytes(await ageDecrypt(key, await encrypting), data);
 
   const long = random.bytes(5_000_000);
-  assertBytes(await ageDecrypt(key, await ageEncrypt(key, long, cheap)), long);
-  const failing = ageEncrypt(key, long, cheap);
-  structuredClone(0, { transfer: [long.buffer] });
-  await assert.rejects(failing, { code: 'ERR_BUFFER_DETACHED' });
+  const own = long.slice();
+  const pending = ageEncrypt(key, own, cheap);
+  structuredClone(0, { transfer: [own.buffer] });
+  const file = await pending;
+  const decrypting = ageDecrypt(key, file);
+  file.fill(0);
+  assertBytes(await decrypting, long);
 });
 
 test('a signal stops either direction with its reason', async () => {

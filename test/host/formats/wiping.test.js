@@ -76,9 +76,5 @@ test('a range with a bad chunk leaves none of the good ones before it', async ()
     file.destroy();
     return { known: [intact, damaged] };
   };
-  const isNonce = (residue) => residue.endsWith('buffer of 12');
-  assert.deepEqual(
-    (await findResidue(scenario)).filter((it) => !isNonce(it)),
-    [],
-  );
+  assert.deepEqual(await findResidue(scenario), []);
 });

@@ -17,6 +17,7 @@ const skip = engine().name !== 'native' && !process.env.CI && 'needs the addon';
 
 // From `src/engine/abi.ts`.
 const [FRAME_BYTES, STATE_AT, WINDOW_AT] = [70656, 192, 4096];
+const [JOB_THREADS_AT, JOB_STATE_AT] = [128, 152];
 
 const ARENA_BYTES = 6000;
 const UNTOUCHED = 0xa5;
@@ -73,7 +74,10 @@ const header = fc.tuple(
     [9, 0],
   ),
   // Whole messages, the steps of chunks, and any steps at all.
-  fc.oneof(fc.constantFrom(0x103, 0x57, 0xa7, 0x18f, 0x56, 0xa6, 0x18e), fc.nat(4095)),
+  fc.oneof(
+    fc.constantFrom(0x103, 0x57, 0xa7, 0x18f, 0x56, 0xa6, 0x18e, 0x210, 0x610, 0x700),
+    fc.nat(4095),
+  ),
   word(0, 4),
   word(32, 32, 16),
   word(12, 12, 16, 24),
@@ -88,15 +92,16 @@ const header = fc.tuple(
 
 const view = fc.record({ arena: fc.nat(1), start: fc.nat(3000) });
 const call = fc.record({
-  name: fc.constantFrom('run', 'runWithNonce', 'job', 'job', 'load', 'start', 'unload', 'clear'),
+  name: fc.constantFrom('run', 'runChunks', 'submit', 'submit'),
   header,
   state: fc.nat(255),
-  slot: mostly(fc.nat(1), fc.constantFrom(65_535, 65_536, 2 ** 32 - 1)),
+  stateLength: mostly(fc.constantFrom(64, 240, 3904), fc.constantFrom(0, 3905)),
   input: view,
+  source: fc.option(view, { nil: undefined, freq: 2 }),
   output: fc.option(view, { nil: undefined, freq: 3 }),
   length: fc.nat(2000),
   growth: fc.constantFrom(0, 0, 0, 16, -16, 1, 500),
-  numbers: fc.tuple(word(0, 1, 2, 3), word(0, 0, 64, 1000), word(12, 11, 8)),
+  numbers: fc.tuple(word(0, 1, 2, 3), word(0), word(0, 0, 64, 1000), word(12, 11, 8)),
   wrong: fc.option(fc.tuple(fc.nat(6), fc.constantFrom('absent', ...Object.keys(WRONG))), {
     nil: undefined,
     freq: 2,
@@ -117,33 +122,38 @@ async function makeCalls(subject, calls) {
   const outputs = [];
   const jobs = [];
   for (const arena of arenas) arena.fill(UNTOUCHED);
-  for (const { name, header, state, slot, length, growth, numbers, wrong, ...sides } of calls) {
+  for (const {
+    name,
+    header,
+    state,
+    stateLength,
+    length,
+    growth,
+    numbers,
+    wrong,
+    ...sides
+  } of calls) {
     new Uint8Array(frame).fill(state, STATE_AT, WINDOW_AT);
     new Uint32Array(frame).set(header.flat());
     const cut = ({ arena, start }, size) =>
       arenas[arena].subarray(start, start + Math.max(size, 0));
     const input = cut(sides.input, length);
     const output = cut(sides.output ?? sides.input, length + growth);
-    outputs.push(output);
+    const request = new Uint8Array(JOB_STATE_AT + stateLength).fill(state, JOB_STATE_AT);
+    new Uint32Array(request.buffer, 0, 16).set(header.flat());
+    new Uint32Array(request.buffer, JOB_THREADS_AT, 4).set(numbers);
+    const hasSource = sides.source !== undefined;
+    const writesInput = name === 'submit' && (numbers[1] !== 0 || hasSource);
+    outputs.push(output, ...(writesInput ? [input] : []));
     const args = {
       run: [frame, input, output],
-      runWithNonce: [frame],
-      load: [slot, frame, input, output, ...numbers],
-      start: [slot, 4],
-      unload: [slot, frame, output],
-      clear: [slot, numbers[1]],
+      runChunks: [frame, input, output, numbers[2], numbers[3]],
+      submit: [request, input, output, ...(hasSource ? [cut(sides.source, length)] : [])],
     };
-    if (name === 'job') {
-      attempt(subject, 'load', args.load, wrong);
-      await attempt(subject, 'start', args.start);
-      attempt(subject, 'unload', args.unload);
-    } else {
-      // A job that this starts is still running during the calls that follow.
-      jobs.push(attempt(subject, name, args[name], wrong));
-    }
+    // A job that this starts is still running during the calls that follow.
+    jobs.push(attempt(subject, name, args[name], wrong));
   }
   await Promise.all(jobs);
-  for (const { slot } of calls) attempt(subject, 'clear', [slot, 0]);
 
   for (const output of outputs) output.fill(UNTOUCHED);
   const untouched = Buffer.alloc(ARENA_BYTES, UNTOUCHED);

@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { xchacha20poly1305 } from 'fleetcipher/chacha';
 import { keyring } from 'fleetcipher/keyring';
 import { needsRehash, verifyPassword } from 'fleetcipher/password';
-import { fixture } from '../../support/application.js';
+import { fixture, subkey } from '../../support/application.js';
 import { concat, hex, seeded, text } from '../../support/bytes.js';
 import { testProperties } from './property.js';
 
@@ -45,8 +45,12 @@ async function outcome(codes, call) {
 
 const [key, nonce] = [32, 24].map(seeded('tokens').bytes);
 const ring = keyring({ 3: key });
-const sealed = xchacha20poly1305(key, nonce).encrypt(text('a note!'));
-const token = Buffer.from(concat(hex('0100000003'), nonce, sealed)).toString('base64url');
+const tokenOf = (sealed) =>
+  Buffer.from(concat(hex('0100000003'), nonce, sealed)).toString('base64url');
+const token = tokenOf(xchacha20poly1305(key, nonce).encrypt(text('a note!')));
+const expiring = tokenOf(
+  xchacha20poly1305(subkey(key, 'token'), nonce, text('p')).encrypt(hex('0000ffffffffffff3137')),
+);
 
 const { cheapHash, password } = fixture('stored');
 
@@ -57,7 +61,43 @@ function meaningOf(stored) {
   return [fields.join().replace(/,data=(?=,|$)/, ''), ...bytes];
 }
 
+const foreign = fixture('foreign-passwords');
+
+/** An edit can raise a cost to seconds, so this gives up on long work, with no verdict. */
+const briefly = (verify, stored, tried) =>
+  verify(stored, tried, { maxMemory: 2 ** 17, signal: AbortSignal.timeout(200) }).catch((error) => {
+    if (error.name !== 'TimeoutError') throw error;
+  });
+
 testProperties({
+  'a string of bcrypt or Django gives a verdict or a named error, and never lets a stranger in': {
+    runs: 700,
+    subject: verifyPassword,
+    control: (stored, _, options) => verifyPassword(stored, foreign.password, options),
+    property: (verify) =>
+      fc.asyncProperty(fc.oneof(...Object.values(foreign.strings).map(edited)), async (stored) => {
+        const codes = ['ERR_FORMAT', 'ERR_LIMIT'];
+        const verdict = await outcome(codes, () => briefly(verify, stored, 'another password'));
+        assert.notEqual(verdict, true);
+        const isStale = await outcome(codes, () => needsRehash(stored));
+        if (verdict === false) assert.equal(isStale, true);
+      }),
+  },
+
+  'a bcrypt string verifies only as it was written': {
+    runs: 500,
+    subject: verifyPassword,
+    control: (stored, ...rest) => verifyPassword(stored.slice(0, 60), ...rest),
+    property: (verify) =>
+      fc.asyncProperty(edited(foreign.strings.bcrypt), async (stored) => {
+        const codes = ['ERR_FORMAT', 'ERR_LIMIT'];
+        if (!(await outcome(codes, () => briefly(verify, stored, foreign.password)))) return;
+        // The version's letter and the spare bits of the salt's last digit do not count.
+        const meaning = (text) => text.slice(3, 28) + text.slice(29);
+        assert.equal(meaning(stored.replace(/\0+$/, '').trim()), meaning(foreign.strings.bcrypt));
+      }),
+  },
+
   'only the token that was made opens': {
     runs: 1500,
     subject: ring.openText,
@@ -72,6 +112,29 @@ testProperties({
       }),
   },
 
+  'only the expiring token that was made opens': {
+    runs: 500,
+    subject: (string) => ring.openToken(string, { purpose: 'p' }),
+    control: (string) => ring.openToken(string.trim(), { purpose: 'p' }),
+    property: (openToken) =>
+      fc.asyncProperty(edited(expiring), async (string) => {
+        const codes = ['ERR_FORMAT', 'ERR_UNKNOWN_KEY', 'ERR_AUTHENTICATION'];
+        const opened = await outcome(codes, () => openToken(string));
+        assert.equal(opened, string === expiring ? 17 : undefined);
+      }),
+  },
+
+  'any JSON value comes back from a token': {
+    runs: 300,
+    subject: (value) => value,
+    control: String,
+    property: (prepare) =>
+      fc.asyncProperty(fc.jsonValue({ stringUnit: 'binary' }), async (value) => {
+        const made = ring.sealToken(prepare(value), { purpose: 'p', expiresIn: 3600 });
+        assert.equal(JSON.stringify(ring.openToken(made, { purpose: 'p' })), JSON.stringify(value));
+      }),
+  },
+
   'the text of a key gives the bytes that it spells, or is refused': {
     runs: 1000,
     subject: (string) => keyring({ 1: string }),
@@ -82,11 +145,11 @@ testProperties({
         async (string) => {
           const made = await outcome(['ERR_INVALID_ARGUMENT'], () => ringOf(string));
           if (!made) return;
-          const digits = string.replace(/\s/g, '');
+          const digits = string.replace(/^\s*0x(?=.{64})|[\s:]/gis, '');
           const spelt = keyring({
             1: Buffer.from(digits, digits.length === 64 ? 'hex' : 'base64'),
           });
-          assert.equal(await outcome([], () => spelt.openText(made.sealText('a'))), 'a');
+          assert.equal(await outcome([], () => made.openText(spelt.sealText('a'))), 'a');
         },
       ),
   },

@@ -50,16 +50,16 @@ async function makeCalls(subject, { head, costs, lengths, byteLength }, calls) {
   const begun = attempt(subject, 'begin', [new Uint8Array(words.buffer, 0, byteLength)]);
   assert.ok([0, -2, -3].includes(begun), 'a number, a refusal or lack of memory');
 
-  const trips = calls.map(({ name, number, amount, wrong }) => {
+  const results = calls.map(({ name, number, amount, wrong }) => {
     const arena = new Uint8Array(amount + 64);
     const second = name === 'end' ? arena.subarray(0, amount) : amount;
     const result = attempt(subject, name, [number, second], wrong);
     assert.ok(!arena.subarray(amount).some(Boolean), 'a write went outside the key');
     return result;
   });
-  // Trips that are still under way outlive this.
+  // Rounds that are still on the pool outlive this call.
   attempt(subject, 'end', [0, new Uint8Array(0)]);
-  await Promise.all(trips);
+  await Promise.all(results);
 }
 
 testProperties(

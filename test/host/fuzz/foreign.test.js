@@ -2,10 +2,10 @@
 
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { decryptSalted, saltedDecryptor } from 'fleetcipher/compat/openssl-enc';
+import { decryptCryptoJS, decryptSalted, saltedDecryptor } from 'fleetcipher/compat/openssl-enc';
 import { createPull, createPush } from 'fleetcipher/secretstream';
 import { concat, text } from '../../support/bytes.js';
-import { salted } from '../../support/foreign.js';
+import { foreignCase, salted } from '../../support/foreign.js';
 import { testProperties } from './property.js';
 
 const edits = fc.array(
@@ -38,7 +38,11 @@ function outcome(call) {
   try {
     return call();
   } catch (error) {
-    assert.match(String(error.code), /^ERR_(FORMAT|TRUNCATED|PADDING)$/, error.stack);
+    assert.match(
+      String(error.code),
+      /^ERR_(FORMAT|TRUNCATED|PADDING|AUTHENTICATION)$/,
+      error.stack,
+    );
   }
 }
 
@@ -49,12 +53,15 @@ const saltedProperty = (create) =>
     fc.constantFrom(...FORMS),
     edits,
     fc.integer({ min: 1, max: 70 }),
-    (data, cipher, form, changes, size) => {
-      const input = edited(form(salted('p', data, new Uint8Array(8), { cipher })), changes);
-      const whole = outcome(() => decryptSalted('p', input, { cipher }));
-      if (changes.length === 0) assert.deepEqual(whole, data);
+    fc.constantFrom(undefined, undefined, new Uint8Array(8)),
+    (data, cipher, form, changes, size, salt) => {
+      const file = salted('p', data, new Uint8Array(8), { cipher }).subarray(salt ? 16 : 0);
+      const input = edited(form(file), changes);
+      const whole = outcome(() => decryptSalted('p', input, { cipher, salt }));
+      // Fewer bytes without a header may be refused as ambiguous.
+      if (changes.length === 0 && (whole || input.length >= 16)) assert.deepEqual(whole, data);
       const inPieces = outcome(() => {
-        const decryptor = create('p', { cipher });
+        const decryptor = create('p', { cipher, salt });
         const parts = [];
         for (let at = 0; at < input.length; at += size) {
           parts.push(decryptor.update(input.subarray(at, at + size)));
@@ -65,7 +72,20 @@ const saltedProperty = (create) =>
     },
   );
 
-const key = new Uint8Array(32);
+const stored = foreignCase('crypto-js-json');
+const fields = JSON.parse(stored.input.json);
+const anyField = fc.dictionary(fc.constantFrom('ct', 'iv', 's'), fc.jsonValue({ maxDepth: 1 }));
+
+const jsonProperty = (decrypt) =>
+  fc.property(anyField, edits, fc.boolean(), (others, changes, isString) => {
+    const bytes = edited(text(JSON.stringify({ ...fields, ...others })), changes);
+    const input = isString ? Buffer.from(bytes).toString() : bytes;
+    const opened = outcome(() => decrypt(stored.parameters.password, input));
+    const isIntact = changes.length + Object.keys(others).length === 0;
+    if (isIntact) assert.deepEqual(opened, text(stored.right.text));
+  });
+
+const key = new Uint8Array(32).fill(1);
 
 const streamProperty = (create) =>
   fc.property(
@@ -93,6 +113,12 @@ testProperties({
     property: saltedProperty,
     subject: saltedDecryptor,
     control: (...args) => ({ ...saltedDecryptor(...args), final: () => new Uint8Array(0) }),
+  },
+  "crypto-js's JSON form gives a result or a coded error": {
+    runs: 400,
+    property: jsonProperty,
+    subject: decryptCryptoJS,
+    control: (password, input) => decryptCryptoJS(password, JSON.parse(Buffer.from(input))),
   },
   'a secretstream opens only its own chunks, and survives others': {
     runs: 300,

@@ -44,7 +44,7 @@ const turn = fc.record({
   place: fc.nat(2),
   kind: fc.constantFrom(...Object.keys(OBJECTS)),
   action: fc.constantFrom('update', 'update', 'update', 'end', 'destroy'),
-  length: fc.oneof(fc.nat(40), fc.constantFrom(1024, 1025, 9000)),
+  length: fc.oneof(fc.nat(40), fc.constantFrom(1024, 2048, 2049, 9000)),
 });
 
 /** Three objects at a time take turns, since they share spare buffers and an engine's frame. */

@@ -1,24 +1,12 @@
 // Whatever is done to a file, its parser gives what the file was meant to hold or a named error.
 
 import assert from 'node:assert/strict';
-import { fileURLToPath } from 'node:url';
-import { buildSync } from 'esbuild';
 import fc from 'fast-check';
 import { ageDecryptStream, ageEncryptStream } from 'fleetcipher/age';
 import { decryptStream, encryptStream } from 'fleetcipher/stream';
 import { seeded } from '../../support/bytes.js';
+import { parseKeyFile, parsePassphraseFile, SecretFault } from '../../support/secret-text.js';
 import { testProperties } from './property.js';
-
-// These belong to the command line, and starting it for each case would allow only a few.
-const [{ text: source }] = buildSync({
-  entryPoints: [fileURLToPath(new URL('../../../src/cli/secret-text.ts', import.meta.url))],
-  bundle: true,
-  format: 'esm',
-  write: false,
-}).outputFiles;
-const { parseKeyFile, parsePassphraseFile, SecretFault } = await import(
-  `data:text/javascript,${encodeURIComponent(source)}`
-);
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
 const WORDS = [

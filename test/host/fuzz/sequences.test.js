@@ -104,7 +104,7 @@ function checkSalted(create, length, cipher, form, chosen) {
 const secretstreamCall = fc.record({
   action: fc.constantFrom('push', 'push', 'pull', 'pull', 'replay', 'skip', 'other aad', 'rekey'),
   length: fc.oneof(fc.nat(140), fc.nat(20_000)),
-  tag: fc.constantFrom('message', 'push', 'rekey', 'final'),
+  tag: fc.constantFrom('message', 'message', 'push', 'push', 'rekey', 'rekey', 'final'),
   aadLength: fc.constantFrom(0, 1, 16, 33),
 });
 
@@ -113,6 +113,7 @@ function checkSecretstream(create, chosen) {
   const push = createPush(key);
   const pull = create(key, push.header);
   const [sent, opened] = [[], []];
+  let hasEnded = false;
   const refuse = ({ bytes, aad } = {}) =>
     bytes && assert.throws(() => pull.pull(bytes, { aad }), { code: 'ERR_AUTHENTICATION' });
   function pullNext() {
@@ -125,8 +126,13 @@ function checkSecretstream(create, chosen) {
   }
   for (const { action, length, tag, aadLength } of chosen) {
     const [plaintext, aad] = [data.subarray(0, length), data.subarray(0, aadLength)];
-    if (action === 'push') {
+    if (hasEnded && (action === 'push' || action === 'rekey')) {
+      assert.throws(() => (action === 'push' ? push.push(plaintext) : push.rekey()), {
+        code: 'ERR_DESTROYED',
+      });
+    } else if (action === 'push') {
       sent.push({ plaintext, tag, aad, bytes: push.push(plaintext, { tag, aad }) });
+      hasEnded = tag === 'final';
     } else if (action === 'rekey') {
       push.rekey();
       sent.push({});

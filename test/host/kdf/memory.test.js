@@ -30,7 +30,8 @@ for (const engine of ['native', 'js']) {
   });
 }
 
-// V8 reserves 10 GiB of addresses for each WebAssembly memory.
+// Under this flag V8 refuses every instance, as Node 20 does when it cannot reserve 10 GiB of
+// addresses. Node 26 then does without the reserve. The limit on addresses is for the js engine.
 test('a module that compiles but gets no memory gives way to js', {
   skip: needsUlimit || skipWithout('wasm'),
 }, () => {
@@ -42,7 +43,8 @@ test('a module that compiles but gets no memory gives way to js', {
       (async () => kdf.argon2id('password', 'saltsalt', { m: 4_000_000, maxmem: 2 ** 32 }))(),
     ]);
     report(outcomes.map(({ reason, value }) => value ? [...value] : reason.code));`;
-  const settings = { launcher: within(4_000_000), flags: ['--no-addons'] };
+  const flags = ['--no-addons', '--wasm-max-mem-pages=0'];
+  const settings = { launcher: within(4_000_000), flags };
   const key = [...pbkdf2Sync('password', 'salt', 3, 32, 'sha512')];
   assert.deepEqual(run(undefined, script, settings), [key, key, 'ERR_LIMIT']);
   assert.deepEqual(run('wasm', script, settings), Array(3).fill('ERR_LIMIT'));
@@ -61,7 +63,7 @@ test('native: scrypt holds its memory once, and gives it back', {
   assert.ok(kept < 32, `${kept} MiB kept`);
 });
 
-test('wasm: each call has an instance of its own, and wipes it', {
+test('wasm: calls one after another share an instance, and each wipes it', {
   skip: skipWithout('wasm'),
 }, () => {
   const script = `
@@ -82,10 +84,46 @@ test('wasm: each call has an instance of its own, and wipes it', {
       return { grown: (atEnd.length - atStart.length) / 2 ** 20, changed };
     }));`;
   const instances = run('wasm', script);
-  assert.equal(instances.length, 3);
-  for (const [i, { grown, changed }] of instances.entries()) {
-    if (i > 0) assert.ok(grown >= 1 && grown < 1.5, `grew by ${grown} MiB for 1 MiB of work`);
-    // The module keeps the lengths of what it held. The shortest secret here has more bytes.
-    assert.ok(changed < 4, `${changed} bytes changed`);
-  }
+  assert.equal(instances.length, 1);
+  const [{ grown, changed }] = instances;
+  assert.ok(grown >= 1 && grown < 1.5, `grew by ${grown} MiB for 1 MiB of work`);
+  // The module keeps the lengths of what it held. The shortest secret here has more bytes.
+  assert.ok(changed < 4, `${changed} bytes changed`);
+});
+
+test('wasm: thirty logins in a row take the memory of about one', {
+  skip: skipWithout('wasm'),
+}, () => {
+  const script = `
+    const before = process.memoryUsage.rss();
+    let peak = 0;
+    for (let i = 0; i < 30; i++) {
+      await kdf.argon2idAsync('password', 'saltsalt', { t: 1, m: 32768 });
+      peak = Math.max(peak, process.memoryUsage.rss());
+    }
+    report((peak - before) / 2 ** 20);`;
+  const growth = run('wasm', script);
+  assert.ok(growth < 160, `${growth} MiB for 32 MiB of work`);
+});
+
+test('wasm: waiting logins set no timer, and keep waiting when the clock jumps', {
+  skip: skipWithout('wasm'),
+}, () => {
+  const script = `
+    const { mock } = await import('node:test');
+    mock.timers.enable({ apis: ['setTimeout', 'Date'] });
+    const timers = mock.method(globalThis, 'setTimeout');
+    let [underWay, most] = [new Set(), 0];
+    const calls = Array.from({ length: 8 }, (_, i) => {
+      function onProgress(fraction) {
+        most = Math.max(most, underWay.add(i).size);
+        if (fraction === 1) underWay.delete(i);
+      }
+      return kdf.argon2idAsync('password', 'saltsalt', { t: 2, m: 16384, onProgress });
+    });
+    await new Promise(setImmediate);
+    for (let i = 0; i < 600; i++) mock.timers.tick(100);
+    await Promise.all(calls);
+    report([most, timers.mock.callCount()]);`;
+  assert.deepEqual(run('wasm', script), [1, 0]);
 });

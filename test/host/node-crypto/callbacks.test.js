@@ -43,19 +43,23 @@ test('a wrong argument is thrown, and not called back', () => {
   assert.throws(() => adapter.scrypt('a', 'b', 8, { N: 2 ** 20 }, assert.fail), /memory limit/);
 });
 
-test('a password is read at the call, and the callback comes later in the same context', async () => {
+test('the callback comes later, in the same context', async () => {
   const storage = new AsyncLocalStorage();
-  const password = Buffer.from('password');
+  let hasReturned = false;
   const outcome = new Promise((done) => {
-    const callback = (_, key) => done([key, storage.getStore(), password[0]]);
-    storage.run('request', () => adapter.pbkdf2(password, 'salt', 9, 8, 'sha1', callback));
+    const callback = () => done([storage.getStore(), hasReturned]);
+    storage.run('request', () => adapter.pbkdf2('password', 'salt', 9, 8, 'sha1', callback));
   });
-  password.fill(0);
-  assert.deepEqual(await outcome, [
-    crypto.pbkdf2Sync('password', 'salt', 9, 8, 'sha1'),
-    'request',
-    0,
-  ]);
+  hasReturned = true;
+  assert.deepEqual(await outcome, ['request', true]);
+});
+
+test('a key of no bytes fails through the callback', async () => {
+  await assert.rejects(
+    promisify(adapter.pbkdf2)('a', 'b', 1, 0, 'sha1'),
+    /PBKDF2 derivation failed/,
+  );
+  await assert.rejects(promisify(adapter.hkdf)('sha1', 'a', 'b', 'c', 0), /HKDF derivation failed/);
 });
 
 test('what a callback throws is an uncaught exception', () => {

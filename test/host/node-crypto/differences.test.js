@@ -1,4 +1,4 @@
-// Where the adapter differs from Node 20 on purpose, and what the random sequences cannot show.
+// Where the adapter differs from Node on purpose, and what the random sequences cannot show.
 
 import assert from 'node:assert/strict';
 import crypto from 'node:crypto';
@@ -35,7 +35,7 @@ test("createDecipher reads what Node 20's createCipher wrote", () => {
 
 test('createDecipher does so for every cipher', { skip: !crypto.createCipher }, (t) => {
   t.mock.method(process, 'emitWarning', () => {});
-  for (const name of sharedCiphers(adapter)) {
+  for (const name of sharedCiphers(adapter).filter((it) => !it.endsWith('siv'))) {
     const args = [name, 'pässword', { authTagLength: 12 }];
     const cipher = crypto.createCipher(...args);
     const stored = Buffer.concat([cipher.update(key), cipher.final()]);
@@ -78,8 +78,75 @@ test('CCM gives no tag, and accepts none, for a message that is not what was ann
   sealing.final();
   const decipher = createDecipheriv(...CCM).setAuthTag(sealing.getAuthTag());
   assert.equal(decipher.update(sealed, null, 'utf8'), 'abc');
-  assert.equal(decipher.update('more').length, 0);
+  assert.throws(() => decipher.update('more'), /unsupported state/);
   assert.throws(() => decipher.final(), /authenticate/);
+});
+
+test('a short tag is refused unless authTagLength asks for it', () => {
+  for (const name of ['aes-256-gcm', 'chacha20-poly1305']) {
+    for (const length of [4, 12, 15]) {
+      const claim = (options) =>
+        createDecipheriv(name, key, iv, options).setAuthTag(filled(length));
+      assert.throws(claim, { code: 'ERR_CRYPTO_INVALID_AUTH_TAG' });
+      claim({ authTagLength: length });
+    }
+  }
+});
+
+test('SIV and GCM-SIV give their published values, and no byte of a forgery', () => {
+  const VECTORS = [
+    // RFC 5297, appendix A.1.
+    {
+      args: [
+        'aes-128-siv',
+        hex('fffefdfcfbfaf9f8f7f6f5f4f3f2f1f0f0f1f2f3f4f5f6f7f8f9fafbfcfdfeff'),
+        null,
+      ],
+      aad: '101112131415161718191a1b1c1d1e1f2021222324252627',
+      data: '112233445566778899aabbccddee',
+      sealed: '40c02b9690c4dc04daef7f6afe5c',
+      tag: '85632d07c6e8f37f950acd320a2ecc93',
+    },
+    // RFC 8452, appendix C.1.
+    {
+      args: ['aes-128-gcm-siv', hex('01'.padEnd(32, '0')), hex('03'.padEnd(24, '0'))],
+      aad: '01',
+      data: '0200000000000000',
+      sealed: '1e6daba35669f427',
+      tag: '3b0a1a2560969cdf790d99759abd1508',
+    },
+  ];
+  for (const { args, aad, data, sealed, tag } of VECTORS) {
+    const cipher = createCipheriv(...args).setAAD(hex(aad));
+    assert.equal(cipher.update(data, 'hex', 'hex') + cipher.final('hex'), sealed);
+    assert.equal(cipher.getAuthTag().toString('hex'), tag);
+    const [right, forged] = [aad, '02'].map((it) =>
+      createDecipheriv(...args)
+        .setAuthTag(tag, 'hex')
+        .setAAD(hex(it)),
+    );
+    assert.equal(right.update(sealed, 'hex', 'hex') + right.final('hex'), data);
+    assert.equal(forged.update(sealed, 'hex').length, 0);
+    assert.throws(() => forged.final(), /authenticate/);
+  }
+});
+
+test('XTS and key wrap take one update, so that the result cannot depend on how data is cut', () => {
+  for (const args of [
+    ['aes-128-xts', key, filled(16)],
+    ['aes256-wrap', key, filled(8)],
+  ]) {
+    const cipher = createCipheriv(...args);
+    cipher.update(key);
+    assert.throws(() => cipher.update(key), /unsupported state/);
+  }
+});
+
+test('options for absent modes are refused', () => {
+  const stealing = () => createCipheriv('aes-256-cbc', key, filled(16), { ctsMode: 'CS3' });
+  assert.throws(stealing, { code: 'ERR_CRYPTO_UNSUPPORTED_OPERATION' });
+  assert.throws(() => createHash('sha256', { customization: 'mine' }), /not supported/);
+  assert.throws(() => adapter.hash('sha256', '', { functionName: 'mine' }), /not supported/);
 });
 
 test('a decipher that was given no tag fails, even where the right tag is zero', () => {

@@ -7,6 +7,7 @@ import { compareWithNode } from '../../support/node-crypto/differential.js';
 
 const OUTCOMES = `update final setAAD getAuthTag setAuthTag setAutoPadding digest copy hash
   pbkdf2Sync scryptSync hkdfSync timingSafeEqual randomBytes
+  createSecretKey export generateKeySync randomInt randomFillSync
   ERR_INVALID_ARG_TYPE ERR_INVALID_ARG_VALUE ERR_OUT_OF_RANGE ERR_UNKNOWN_ENCODING ERR_MISSING_ARGS
   ERR_CRYPTO_UNKNOWN_CIPHER ERR_CRYPTO_INVALID_KEYLEN ERR_CRYPTO_INVALID_IV
   ERR_CRYPTO_INVALID_AUTH_TAG ERR_CRYPTO_INVALID_STATE ERR_CRYPTO_INVALID_MESSAGELEN
@@ -41,7 +42,8 @@ test('control: other bytes, another type and another code are each caught', () =
 });
 
 test("every name of Node's for these algorithms is there", () => {
-  const CIPHERS = /^(id-)?aes-?\d+(-(gcm|ccm|cbc|ecb|ctr|cfb8?|ofb|xts|wrap|wrap-pad))?$|^chacha20/;
+  const CIPHERS =
+    /^(id-)?aes-?\d+(-(gcm|ccm|(gcm-)?siv|cbc|ecb|ctr|cfb8?|ofb|xts|wrap|wrap-pad))?$|^chacha20/;
   const ciphers = crypto.getCiphers().map((name) => name.toLowerCase());
   const HASHES = /sha-?(1|224|256|384|512)|md5|blake2b/i;
   const hashes = crypto.getHashes().filter((it) => HASHES.test(it) && !/md5-sha1|192/.test(it));

@@ -58,15 +58,34 @@ for (const [name, adapter] of BUILDS) {
   });
 }
 
-test('without a Buffer, results are Uint8Arrays and encodings still work', () => {
+test('without a Buffer, results print as Buffers do, and encodings still work', () => {
+  const ENCODINGS = ['hex', 'base64', 'base64url', 'latin1', 'ascii', 'UTF-16LE', undefined];
+  function printed(library) {
+    const results = [
+      library.createHash('md5').digest(),
+      library.createCipheriv(...args).update('more than sixty-four bytes'.repeat(3)),
+      library.pbkdf2Sync('a', 'b', 1, 9, 'sha1'),
+      library.createSecretKey('café').export(),
+    ];
+    const cipher = library.createCipheriv(...args);
+    return [
+      results.flatMap((it) => ENCODINGS.map((encoding) => it.toString(encoding))),
+      results.map((it) => [`${it}`, JSON.stringify(it), it.toString('hex', -1, 3)]),
+      results.map((it) => [it.slice(1, 3).toString('hex'), it.subarray(2).toString('base64')]),
+      library
+        .randomBytes(4)
+        .toString('hex')
+        .replace(/[\da-f]/g, 'x'),
+      cipher.update('café', 'utf8', 'base64') + cipher.final('base64'),
+    ];
+  }
   const [, [, adapter]] = BUILDS;
-  const expected = encrypted('café').toString('base64');
+  const expected = printed(crypto);
   const descriptor = Object.getOwnPropertyDescriptor(globalThis, 'Buffer');
   delete globalThis.Buffer;
   try {
-    assert.equal(adapter.createHash('md5').digest().constructor, Uint8Array);
-    const cipher = adapter.createCipheriv(...args);
-    assert.equal(cipher.update('café', 'utf8', 'base64') + cipher.final('base64'), expected);
+    assert.deepEqual(printed(adapter), expected);
+    assert.throws(() => adapter.randomBytes(4).toString('utf9'), { code: 'ERR_UNKNOWN_ENCODING' });
   } finally {
     Object.defineProperty(globalThis, 'Buffer', descriptor);
   }
@@ -90,3 +109,21 @@ test("keys and plaintext in hex stay out of the host's tables, and ciphertext ne
   const ciphertext = (adapter) => adapter.createDecipheriv(...args).update(key, 'hex');
   assert.equal(usesBufferHex(t, ciphertext), true);
 });
+
+for (const [name, adapter] of BUILDS) {
+  test(`the build ${name} reads text that is longer than its scratch memory`, () => {
+    const bytes = random.bytes(90_000);
+    const texts = {
+      utf8: 'é語😀'.repeat(20_000),
+      hex: `${Buffer.from(bytes).toString('hex')}zz00`,
+      base64: Buffer.from(bytes).toString('base64').replace(/.{64}/g, '$&\r\n'),
+    };
+    for (const [encoding, text] of Object.entries(texts)) {
+      const [ours, nodes] = [adapter, crypto].map((library) => [
+        library.createDecipheriv(...args).update(text, encoding, 'hex'),
+        library.createHash('sha256').update(text, encoding).digest('hex'),
+      ]);
+      assert.deepEqual(ours, nodes, encoding);
+    }
+  });
+}

@@ -40,6 +40,8 @@ const pages = readdirSync(join(root, 'docs'), { recursive: true })
 for (const page of ['README.md', ...pages]) {
   const markdown = readFileSync(join(root, page), 'utf8');
   for (const { index, 1: code } of markdown.matchAll(/^```js\n(.*?)^```/gms)) {
+    // test/ci/application/recipes.test.js runs these, on a database.
+    if (code.includes("from 'drizzle-orm'")) continue;
     const line = markdown.slice(0, index).split('\n').length;
     test(`the example at ${page}:${line} runs`, () => assert.doesNotReject(runExample(code)));
   }

@@ -15,10 +15,10 @@ const LAYERS = [
   'engine/backends',
   'engine/kernels',
   'engine',
-  'engine/sync',
   'engine/async',
   'modes',
   'api',
+  'compat/noble',
   'entry',
   'formats',
   'top',
@@ -27,11 +27,14 @@ const LAYERS = [
 ];
 
 /** The entry points that stand on formats/. */
-const TOP = ['stream', 'age', 'file', 'keyring', 'password', 'secretstream'];
+const TOP = ['stream', 'node-stream', 'age', 'file', 'keyring', 'password', 'secretstream'];
 
 function layerOf(path) {
   // The kernels of the js engine use the frame too.
   if (path === 'engine/abi.ts') return LAYERS.indexOf('base');
+  // The back ends ask the host, and a kernel is one kind of an operation's algorithm.
+  if (['engine/host.ts', 'engine/operation.ts'].includes(path))
+    return LAYERS.indexOf('engine/backends');
   if (!path.includes('/')) return LAYERS.indexOf(TOP.includes(path.slice(0, -3)) ? 'top' : 'entry');
   const layer = [2, 1].map((depth) => path.split('/', depth).join('/'));
   const index = LAYERS.indexOf(layer.find((name) => LAYERS.includes(name)));
@@ -103,8 +106,8 @@ test('control: an import that points up is caught', () => {
 
 test('control: a cycle through a # import is caught', () => {
   const faulty = graphOf({
-    'engine/backends/a.ts': "import { b } from '#native';",
-    'engine/backends/native.ts': "import type { A } from './a.js';",
+    'engine/backends/a.ts': "import wasm from '#wasm/aes';",
+    'engine/backends/wasm.ts': "import type { A } from './a.js';",
   });
   assert.equal(cyclesIn(faulty).length, 1);
 });

@@ -20,11 +20,14 @@ const CALLS = {
 };
 
 function made(call, value) {
-  try {
-    return CALLS[call](value, counting(32));
-  } catch {
-    return CALLS[call](value, counting(16));
+  for (const key of [counting(32), counting(16)]) {
+    try {
+      return CALLS[call](value, key);
+    } catch {
+      // It takes another key, or none.
+    }
   }
+  return CALLS[call](value);
 }
 
 async function missingNames(lines, load) {

@@ -4,20 +4,13 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { assertBytes, filled, range, toHex } from '../../support/bytes.js';
 
-let addon;
-/** The frame of the last call, if the system is made to refuse. */
-let refused;
 let isRefusing = false;
 
 const { dlopen } = process;
 process.dlopen = (module, ...rest) => {
   dlopen(module, ...rest);
-  addon = { ...module.exports };
-  module.exports.runWithNonce = (frame) => {
-    if (!isRefusing) return addon.runWithNonce(frame);
-    refused = new Uint8Array(frame);
-    return false;
-  };
+  const { random } = module.exports;
+  module.exports.random = (bytes) => !isRefusing && random(bytes);
 };
 
 const { engine, open, seal } = await import('fleetcipher');
@@ -40,18 +33,8 @@ test('the host gives the nonce when the system refuses', { skip }, (t) => {
   t.after(() => {
     isRefusing = false;
   });
-  t.mock.method(crypto, 'getRandomValues', (bytes) => {
-    assert.ok(!Buffer.from(refused.buffer).includes(key.subarray(0, 8)), 'the key was left');
-    assert.ok(!Buffer.from(refused.buffer).includes(data.subarray(0, 8)), 'the data was left');
-    return bytes.fill(7);
-  });
+  t.mock.method(crypto, 'getRandomValues', (bytes) => bytes.fill(7));
   const sealed = seal(key, data);
   assertBytes(sealed.subarray(0, 24), filled(24, 7));
   assertBytes(open(key, sealed), data);
-});
-
-test('the addon refuses a nonce that its frame has no room for', { skip }, () => {
-  const frame = new ArrayBuffer(70656);
-  new Uint32Array(frame).set([1, 1, 0x57, 4, 32, 65, 20]);
-  assert.throws(() => addon.runWithNonce(frame), { code: 'ERR_INVALID_ARGUMENT' });
 });

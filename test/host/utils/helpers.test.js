@@ -4,14 +4,12 @@ import { load } from '../../oracles/index.js';
 import { detachedBytes, filled, hex, range, seeded } from '../../support/bytes.js';
 
 const utils = await import('fleetcipher/utils');
-const [noble, noble1, noble0] = await Promise.all(
-  ['@noble/ciphers/utils.js', 'noble-1/utils', 'noble-0/utils'].map(load),
-);
+const [noble, noble1] = await Promise.all(['@noble/ciphers/utils.js', 'noble-1/utils'].map(load));
 const bytes = seeded('utils').bytes(9000);
 const key = bytes.subarray(0, 32);
 
-test('utils has every public name of noble 0.5, 1.3 and 2.5', () => {
-  const names = [noble, noble1, noble0].flatMap(Object.keys);
+test('utils has every public name of noble 1.3 and 2.5', () => {
+  const names = [noble, noble1].flatMap(Object.keys);
   assert.deepEqual(
     names.filter((name) => name[0] !== '_' && !(name in utils)),
     [],
@@ -121,8 +119,7 @@ for (const [name, calls] of Object.entries(CALLS)) {
   });
 }
 
-test('the forms that only older nobles have', () => {
-  assert.deepEqual(utils.u64Lengths(key, bytes), noble0.u64Lengths(key, bytes));
+test('the forms that only noble 1 has', () => {
   assert.deepEqual(utils.toBytes('é'), noble1.toBytes('é'));
   assert.equal(utils.abytes(key, 16, 24, 32), key);
   assert.throws(() => utils.abytes(key, 16, 24), RangeError);
@@ -149,4 +146,19 @@ test('wrapCipher checks arguments and allows one encryption', () => {
   assert.throws(() => instance.decrypt(key, key), TypeError);
   assert.throws(() => cipher(key, filled(5, 0)), RangeError);
   assert.throws(() => cipher(key, filled(4, 0), key), TypeError);
+});
+
+test('wrapCipher passes on an output and AAD, and refuses data that is shorter than its tag', () => {
+  const params = { blockSize: 1, nonceLength: 4, tagLength: 2, varSizeNonce: true, withAAD: true };
+  const cipher = utils.wrapCipher(params, (_key, _nonce, aad) => ({
+    encrypt: (_data, output) => output.fill(aad[0]),
+    decrypt: () => assert.fail('short data reached the cipher'),
+  }));
+  const output = filled(3, 0);
+  assert.deepEqual(cipher(key, filled(9, 0), filled(1, 7)).encrypt(key, output), filled(3, 7));
+  assert.throws(() => cipher(key, filled(4, 0)).decrypt(filled(1, 0)), {
+    code: 'ERR_AUTHENTICATION',
+  });
+  assert.throws(() => cipher(key, filled(4, 0), 'aad'), TypeError);
+  assert.throws(() => cipher(key, 'nonce'), TypeError);
 });

@@ -30,10 +30,10 @@ for (const [host, globals] of Object.entries(HOSTS)) {
   });
 }
 
-test('only a program that converts text gets the package in its bundle', () => {
+test('only a program that makes or reads strings gets the package in its bundle', () => {
   const hasPackage = (...args) => /TextDecoder|exodus/.test(bundleOf(...args));
   for (const isPure of [true, false]) {
-    assert.equal(hasPackage('bytesToHex, base64ToBytes, managedNonce', '/utils', isPure), false);
+    assert.equal(hasPackage('concatBytes, equalBytes, managedNonce', '/utils', isPure), false);
     assert.equal(hasPackage('seal, open', '', isPure), false);
     assert.equal(hasPackage('gcm', '/aes', isPure), false);
     assert.equal(hasPackage('bytesToUtf8', '/utils', isPure), true);

@@ -74,8 +74,8 @@ export async function findResidue(scenario, tries = 3) {
   seen = undefined;
   const [first, second] = runs;
   if (first.contents.length !== second.contents.length) {
-    // The library made something on first use, and may use it again.
-    for (const memory of first.seen) lasting.add(memory);
+    // In either run, the library made something that it may use again, such as a scratch buffer.
+    for (const memory of [...first.seen, ...second.seen]) lasting.add(memory);
     return tries > 1 ? findResidue(scenario, tries - 1) : ['the runs allocated differently'];
   }
   const known = Buffer.concat(second.known);

@@ -7,6 +7,8 @@ import { findResidue, lastingMemory } from './residue.js';
 
 /** Through the frame, past the addon's limit for copying, and past the window. */
 const LENGTHS = [72, 2600, 66_600];
+/** The least for which every asynchronous call of the native engine goes to the pool. */
+const POOL_LENGTH = 2 ** 17;
 /** These take a block cipher call for each byte, or six for each half block. */
 const SLOW = ['cfb8', 'aeskw', 'aeskwp'];
 
@@ -23,11 +25,19 @@ async function through(transform, pieces, output = []) {
 
 export async function testWiping(engineName) {
   process.env.FLEETCIPHER_ENGINE = engineName;
+  // What the allocator left in a result that was never filled would pass for a secret of ours.
+  Buffer.allocUnsafeSlow = (length) => Buffer.from(new ArrayBuffer(length));
   const { CIPHERS, library } = await import('../../../checks/support/ciphers.js');
   const { engine, seal, open, sealMany, openMany } = await import('fleetcipher');
   const [aes, chacha, salsa, hash, kdf] = await Promise.all(
     ['aes', 'chacha', 'salsa', 'hash', 'kdf'].map(library),
   );
+  // All before the first test, which would take the sources that Node reads for the library's buffers.
+  const { poly1305 } = await library('_poly1305');
+  const { ghash, polyval } = await library('_polyval');
+  const { aegis256x2 } = await library('aegis');
+  const utils = await library('utils');
+  const [age, stream] = await Promise.all(['age', 'stream'].map(library));
   try {
     engine();
   } catch (error) {
@@ -48,7 +58,7 @@ export async function testWiping(engineName) {
     entry.create(key, nonce).encrypt(data);
   }
 
-  sealMany(new Uint8Array(32), Array(8).fill(new Uint8Array(1)));
+  sealMany(new Uint8Array(32).fill(1), Array(8).fill(new Uint8Array(1)));
 
   async function assertClean(scenario, what) {
     assert.deepEqual(await findResidue(scenario), [], what);
@@ -91,6 +101,8 @@ export async function testWiping(engineName) {
   for (const entry of CIPHERS) {
     const { name, create, exported, isAuthenticated } = entry;
     const lengths = SLOW.includes(name) ? LENGTHS.slice(0, 2) : LENGTHS;
+    const asyncLength =
+      engineName === 'native' && !SLOW.includes(name) ? POOL_LENGTH : lengths.at(-1);
     const probe = create(...Object.values(inputs(entry, 0, 0)));
 
     for (const suffix of probe.encryptAsync ? ['', 'Async'] : ['']) {
@@ -111,7 +123,7 @@ export async function testWiping(engineName) {
         }),
       };
       test(`${name} leaves nothing behind${suffix && ' when asynchronous'}`, async () => {
-        for (const length of suffix ? lengths.slice(-1) : lengths) {
+        for (const length of suffix ? [asyncLength] : lengths) {
           for (const [what, then] of Object.entries(steps)) {
             const run = scenario(entry, length, async ({ key, nonce, data }) => {
               const sealed = await create(key, nonce)[encrypt](data);
@@ -143,9 +155,12 @@ export async function testWiping(engineName) {
   }
 
   /** Objects that hold secrets until they are told to drop them, and calls with shapes of their own. */
-  const { poly1305 } = await library('_poly1305');
-  const { ghash, polyval } = await library('_polyval');
-  const { aegis256x2 } = await library('aegis');
+  const words = (bytes) => new Uint32Array(bytes.buffer);
+  const subkey = (derive, key, nonce) => {
+    const output = new Uint8Array(32);
+    derive(words(nonce), words(key), words(nonce), words(output));
+    return [output];
+  };
   const using = (object, use, end = 'destroy') => {
     const result = use(object);
     object[end]();
@@ -178,8 +193,21 @@ export async function testWiping(engineName) {
       hash.hmac(hash.blake2b, key, data, new Uint8Array(65).subarray(1)),
     ],
     'hmac with a long key': ({ key, data }) => [hash.hmac(hash.sha256, data, key)],
+    hchacha: ({ key, nonce }) => subkey(chacha.hchacha, key, nonce),
+    hsalsa: ({ key, nonce }) => subkey(salsa.hsalsa, key, nonce),
+    hex: ({ key, data }) => [key, data].map(utils.bytesToHex).map(utils.hexToBytes),
+    base64: ({ key, data }) => [key, data].map(utils.bytesToBase64).map(utils.base64ToBytes),
+    'base64 in lines': ({ data }) => [utils.base64ToBytes(`\n${utils.bytesToBase64(data)}\n`)],
+    'hex and base64 that are refused': ({ data }) => {
+      const refused = { code: 'ERR_INVALID_ARGUMENT' };
+      assert.throws(() => utils.hexToBytes(`${utils.bytesToHex(data).repeat(17)}0g`), refused);
+      assert.throws(() => utils.base64ToBytes(`${utils.bytesToBase64url(data)}?`), refused);
+    },
     AEGISMAC: ({ key, data }) => [aegis256x2.mac(data, key, new Uint8Array(32))],
     hkdf: ({ key, nonce }) => [kdf.hkdf(hash.sha256, key, nonce, nonce, 100)],
+    'hkdf with long info': ({ key, nonce }) => [
+      kdf.hkdf(hash.sha256, key, nonce, new Uint8Array(99), 100),
+    ],
     pbkdf2: ({ key, nonce }) => [kdf.pbkdf2(hash.sha256, key, nonce, { c: 2, dkLen: 40 })],
     scrypt: ({ key, nonce }) => [kdf.scrypt(key, nonce, { N: 16, r: 1, p: 1, dkLen: 32 })],
     argon2id: ({ key, nonce }) => [kdf.argon2id(key, nonce, { t: 1, m: 8, p: 1, dkLen: 32 })],
@@ -219,6 +247,9 @@ export async function testWiping(engineName) {
         controller.abort();
         await assert.rejects(running, { name: 'AbortError' });
       }
+      // The pool wipes an aborted call in turns, once its threads have let go.
+      for (let i = 0; i < 5; i++) (await aes.cbc(key, half(nonce)).decryptAsync(sealed)).fill(0);
+      for (let i = 0; i < 10; i++) await new Promise(setImmediate);
       long.fill(0);
       return { known: [sealed] };
     },
@@ -256,7 +287,33 @@ export async function testWiping(engineName) {
     test(`${name} leaves nothing behind`, () => assertClean(run));
   }
 
-  const [age, stream] = await Promise.all(['age', 'stream'].map(library));
+  // The pool splits both lengths, and the longer has its snapshot in the result.
+  for (const length of engineName === 'native' ? [300_000, 2_200_000] : [66_600]) {
+    const run = scenario(
+      { keyLength: 32, nonceLength: 12 },
+      length,
+      async ({ key, nonce, data }) => {
+        const cipher = () => aes.gcm(key, nonce);
+        const [sealed, opened] = [new Uint8Array(length + 16), new Uint8Array(length)];
+        await cipher().encryptAsync(data, sealed);
+        await cipher().decryptAsync(sealed, opened);
+        const [again, digest] = [
+          await cipher().encryptAsync(data),
+          await hash.hashAsync(hash.sha256, data),
+        ];
+        const forged = withBitFlipped(sealed, 0);
+        for (const output of [undefined, opened]) {
+          await assert.rejects(cipher().decryptAsync(forged, output), {
+            code: 'ERR_AUTHENTICATION',
+          });
+        }
+        return { own: [opened, digest], known: [sealed, again, forged] };
+      },
+    );
+    test(`snapshots of ${length} bytes are wiped, with and without an output`, () =>
+      assertClean(run));
+  }
+
   const formats = {
     Cobblestone: [stream.encryptStream, stream.decryptStream],
     age: [(key) => age.ageEncryptStream(key, { workFactor: 1 }), age.ageDecryptStream],
@@ -271,12 +328,7 @@ export async function testWiping(engineName) {
       return { own, known: [...sealed, ...words.map((word) => Buffer.from(word, 'base64'))] };
     });
     test(`${name} streams leave nothing behind, whole or damaged`, async () => {
-      // Cobblestone derives its 12-byte nonces from the key, but a nonce need not be secret.
-      const isNonce = (residue) => residue.endsWith('temporary buffer of 12');
-      assert.deepEqual(
-        (await findResidue(run)).filter((residue) => !isNonce(residue)),
-        [],
-      );
+      assert.deepEqual(await findResidue(run), []);
     });
   }
 }

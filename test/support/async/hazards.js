@@ -2,8 +2,9 @@
 // rejection. These use no test runner, so that Bun and Deno can run them too.
 
 import assert from 'node:assert/strict';
-import { openAsync, seal } from 'fleetcipher';
+import { open, openAsync, seal, sealAsync } from 'fleetcipher';
 import { aegis256 } from 'fleetcipher/aegis';
+import { ctr } from 'fleetcipher/aes';
 import { chacha20poly1305 } from 'fleetcipher/chacha';
 import { allocShared } from 'fleetcipher/utils';
 import { assertBytes, seeded, withBitFlipped } from '../bytes.js';
@@ -12,9 +13,9 @@ const random = seeded('hazards');
 const key = random.bytes(32);
 const aad = random.bytes(40);
 
-/** Data that is captured at the call, and data that is read in slices. */
-const SHORT = 100_000;
-const LONG = 2 ** 20 + 100_000;
+/** Data whose snapshot goes in a scratch buffer, and data whose snapshot goes in its result. */
+const SHORT = 140_000;
+const LONG = 2 ** 21 + 100_000;
 
 export const nextPass = () => new Promise((resolve) => setImmediate(resolve));
 const transfer = ({ buffer }) => new Uint8Array(structuredClone(buffer, { transfer: [buffer] }));
@@ -91,30 +92,53 @@ export const hazards = {
     }
   },
 
-  async 'data of up to 1 MiB may be wiped and transferred at once'() {
-    for (const { cipher, method, input, expected } of CALLS.filter((c) => c.length === SHORT)) {
-      const own = input.slice();
-      const promise = cipher()[method](own);
-      transfer(own.fill(0));
-      assertBytes(await promise, expected);
-    }
-    const plaintext = random.bytes(2 ** 20);
-    const sealed = seal(key, plaintext);
-    const promise = openAsync(key, sealed);
-    sealed.fill(0);
-    assertBytes(await promise, plaintext);
-  },
-
-  async 'longer data that is transferred or shrunk is an error'() {
-    for (const { cipher, method, input } of CALLS.filter((call) => call.length === LONG)) {
-      for (const spoil of [transfer, (bytes) => bytes.buffer.resize(bytes.length - 1)]) {
+  async 'data of any length may be wiped, transferred or shrunk at once'() {
+    const spoilers = [(bytes) => bytes.fill(0), transfer, (bytes) => bytes.buffer.resize(1)];
+    for (const [i, { cipher, method, input, expected }] of CALLS.entries()) {
+      for (const [j, spoil] of spoilers.entries()) {
         const own = resizable(input);
-        const output = new Uint8Array(LONG + 16);
+        const output = (i + j) % 2 ? new Uint8Array(expected.length) : undefined;
         const promise = cipher()[method](own, output);
         spoil(own);
-        await assert.rejects(promise, DETACHED);
-        assert.ok(isZero(output));
+        assertBytes(await promise, expected);
       }
+    }
+    const { plaintext } = MESSAGES[1];
+    const [own, sealed] = [plaintext.slice(), seal(key, plaintext)];
+    const promises = [sealAsync(key, own), openAsync(key, sealed)];
+    for (const bytes of [own, sealed]) bytes.fill(0);
+    assertBytes(open(key, await promises[0]), plaintext);
+    assertBytes(await promises[1], plaintext);
+  },
+
+  async 'so may shared memory that is not from allocShared'() {
+    for (const { cipher, method, input, expected } of CALLS) {
+      const own = new Uint8Array(new SharedArrayBuffer(input.length));
+      own.set(input);
+      const promise = cipher()[method](own);
+      own.fill(0);
+      assertBytes(await promise, expected);
+    }
+  },
+
+  async 'an array that only claims to be in shared memory reaches no other thread'() {
+    const { buffer } = allocShared(LONG);
+    const nonce = random.bytes(16);
+    const data = new Uint8Array(LONG);
+    const expected = ctr(key, nonce).encrypt(data);
+    Object.defineProperty(data, 'buffer', { value: buffer });
+    const promise = ctr(key, nonce).encryptAsync(data);
+    data.fill(1);
+    assertBytes(await promise, expected);
+  },
+
+  async 'an output is written only at the end'() {
+    for (const { cipher, method, input, expected } of CALLS) {
+      const output = new Uint8Array(expected.length);
+      const promise = cipher()[method](input, output);
+      assert.ok(isZero(output));
+      output.fill(7);
+      assertBytes(await promise, expected);
     }
   },
 
@@ -125,19 +149,13 @@ export const hazards = {
       transfer(bytes);
       return bytes;
     }
-    for (const { cipher, method, input, expected, length } of CALLS) {
+    for (const { cipher, method, input, expected } of CALLS) {
       await assert.rejects(cipher()[method](transferUnseen(input.slice())), DETACHED);
 
       const output = new Uint8Array(expected.length);
       const intoOutput = cipher()[method](input, output);
       transferUnseen(output);
       await assert.rejects(intoOutput, DETACHED);
-
-      if (length === SHORT) continue;
-      const own = input.slice();
-      const fromOwn = cipher()[method](own);
-      transferUnseen(own);
-      await assert.rejects(fromOwn, DETACHED);
     }
   },
 
@@ -177,20 +195,6 @@ export const hazards = {
     }
   },
 
-  async 'longer data that is shrunk and grown back is an error, or is read as it was'() {
-    for (const { cipher, method, input, expected } of CALLS.filter((c) => c.length === LONG)) {
-      for (const passes of [0, 1]) {
-        const own = resizable(input);
-        const { value, reason } = await during(cipher()[method](own), passes, () => {
-          own.buffer.resize(100);
-          own.buffer.resize(input.length);
-        });
-        if (reason) assert.equal(reason.code, DETACHED.code);
-        else assertBytes(value, expected);
-      }
-    }
-  },
-
   async 'the output never holds plaintext of a forgery, even for a moment'() {
     for (const { cipher, sealed, length } of MESSAGES) {
       const output = new Uint8Array(length);
@@ -202,20 +206,6 @@ export const hazards = {
       for (; !isSettled; await nextPass()) assert.ok(isZero(output.subarray(0, 64)));
       await rejected;
       assert.ok(isZero(output));
-    }
-  },
-
-  async 'ciphertext that changes under a decryption gives the true plaintext or none'() {
-    for (const { cipher, sealed, plaintext } of MESSAGES.filter(({ length }) => length === LONG)) {
-      for (const passes of [0, 1, 3, 9]) {
-        const own = sealed.slice();
-        const { value, reason } = await during(cipher().decryptAsync(own), passes, () => {
-          own[0] ^= 1;
-          own[LONG - 1] ^= 1;
-        });
-        if (reason) assert.equal(reason.code, 'ERR_AUTHENTICATION');
-        else assertBytes(value, plaintext);
-      }
     }
   },
 

@@ -3,8 +3,9 @@
 
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { writeSync } from 'node:fs';
+import { readFileSync, writeSync } from 'node:fs';
 import timers from 'node:timers';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { engine, open, sealAsync } from 'fleetcipher';
 import { chacha20poly1305 } from 'fleetcipher/chacha';
@@ -37,6 +38,19 @@ async function growthWithManyCalls(call, finished) {
   return peak - before;
 }
 
+/** Linux's mappings that are like that of the KDF in `busy.js`: 34 MiB or more, in huge pages. */
+function kdfMappings() {
+  const mappings = readFileSync('/proc/self/smaps', 'utf8').split(/^Size:/m);
+  const isLike = (it) => Number.parseInt(it, 10) >= 34 * 1024 && /^VmFlags:.* hg\b/m.test(it);
+  return mappings.filter(isLike).length;
+}
+
+async function until(isDone) {
+  for (const deadline = Date.now() + 30_000; !isDone(); await delay(10)) {
+    assert.ok(Date.now() < deadline, `never: ${isDone}`);
+  }
+}
+
 const scenarios = {
   finish: roundTrip,
 
@@ -48,12 +62,9 @@ const scenarios = {
   },
 
   async exit() {
-    const bytes = allocShared(8 * MiB);
-    for (let i = 0; i < 8; i++) {
-      cipher().encryptAsync(bytes.subarray(16), bytes);
-      cipher().encryptAsync(new Uint8Array(MiB));
-    }
-    await new Promise((resolve) => setImmediate(resolve));
+    const { stayBusy } = await import('./busy.js');
+    stayBusy();
+    await once(startWorker('stay busy'), 'message');
     report();
     process.exit(0);
   },
@@ -76,6 +87,17 @@ const scenarios = {
     await roundTrip();
   },
 
+  /** A Worker's end frees, and so wipes, the memory of a KDF that is under way. */
+  async freed() {
+    for (let i = 0; i < 4; i++) {
+      const worker = startWorker('stay busy');
+      await once(worker, 'message');
+      await until(() => kdfMappings() > 0);
+      await worker.terminate();
+      await until(() => kdfMappings() === 0);
+    }
+  },
+
   /** A copy for each call would take 630 MiB in the first part, and 10 GiB in the second. */
   async memory() {
     const output = new Uint8Array(2 * MiB);
@@ -90,6 +112,33 @@ const scenarios = {
     }
   },
 
+  /** A test runner evaluates the library anew for each file, and each time the addon is opened. */
+  async reloads() {
+    const { createRequire } = await import('node:module');
+    const require = createRequire(import.meta.url);
+    const data = new Uint8Array(MiB);
+    const sizes = [];
+    for (let i = 0; i < 24; i++) {
+      for (const path of Object.keys(require.cache)) delete require.cache[path];
+      const library = createRequire(import.meta.url)('fleetcipher');
+      await Promise.all(Array.from({ length: 32 }, () => library.sealAsync(key, data)));
+      for (let round = 0; round < 2; round++) await new Promise(setImmediate).then(globalThis.gc);
+      sizes.push(process.memoryUsage.rss());
+    }
+    const growth = (sizes.at(-1) - sizes[7]) / MiB;
+    assert.ok(growth < 200, `sixteen reloads took ${Math.round(growth)} MiB`);
+  },
+
+  /** Its snapshot and its result. Twice the input more would be the parts of the output. */
+  async ageMemory() {
+    const { ageEncrypt } = await import('fleetcipher/age');
+    const data = new Uint8Array(192 * MiB).fill(1);
+    const before = process.memoryUsage.rss();
+    await ageEncrypt(key, data, { workFactor: 1 });
+    const growth = (1024 * process.resourceUsage().maxRSS - before) / data.length;
+    assert.ok(growth < 2.4, `${growth} times the input`);
+  },
+
   /** Prints whether the event loop runs during a call, as the host loses each way to yield. */
   async yielding() {
     for (const missing of ['setImmediate', 'MessageChannel', 'setTimeout']) {
@@ -102,6 +151,13 @@ const scenarios = {
       await call;
       writeSync(1, hasRun ? 'yields\n' : 'blocks\n');
     }
+  },
+
+  /** Prints those of Node's own modules that the first pause between turns loads. */
+  async loading() {
+    const before = process.moduleLoadList.length;
+    await cipher().encryptAsync(new Uint8Array(64 * MiB), new Uint8Array(65 * MiB));
+    writeSync(1, process.moduleLoadList.slice(before).join('\n'));
   },
 
   /** Calls that are paused when fake timers are reset may never end. Later ones must. */
@@ -127,22 +183,21 @@ const scenarios = {
     await scenarios.resetTimers();
   },
 
-  /** Prints the most jobs that were on the pool at once. */
+  /** Prints how many threads are asked for by eight calls that each keep one busy for long. */
   async threads() {
     const { createHook } = await import('node:async_hooks');
-    const jobs = new Set();
-    let most = 0;
-    createHook({
-      init(id, type) {
-        if (type === 'fleetcipher') most = Math.max(most, jobs.add(id).size);
-      },
-      before: (id) => jobs.delete(id),
-    }).enable();
-    const bytes = allocShared(4 * MiB);
-    await Promise.all(
-      Array.from({ length: 8 }, () => cipher().encryptAsync(bytes.subarray(16), bytes)),
+    const { cfb8 } = await import('fleetcipher/aes');
+    let count = 0;
+    const hook = createHook({ init: (_, type) => (count += Number(type === 'fleetcipher')) });
+    const [bytes, controller] = [allocShared(24 * MiB), new AbortController()];
+    hook.enable();
+    const calls = Array.from({ length: 8 }, () =>
+      cfb8(key, new Uint8Array(16)).encryptAsync(bytes, null, { signal: controller.signal }),
     );
-    writeSync(1, `${most} jobs\n`);
+    hook.disable();
+    controller.abort();
+    await Promise.allSettled(calls);
+    writeSync(1, `${count} jobs\n`);
   },
 };
 

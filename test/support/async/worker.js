@@ -5,6 +5,7 @@ import { parentPort, workerData as task } from 'node:worker_threads';
 import { engine } from 'fleetcipher';
 import { chacha20poly1305 } from 'fleetcipher/chacha';
 import { allocShared, randomBytes } from 'fleetcipher/utils';
+import { stayBusy } from './busy.js';
 
 const key = randomBytes(32);
 const cipher = () => chacha20poly1305(key, new Uint8Array(12));
@@ -16,10 +17,6 @@ async function compare(length, allocate) {
   assert.equal(Buffer.compare(await cipher().decryptAsync(sealed), data), 0);
 }
 
-async function encryptForever(bytes) {
-  for (;;) await cipher().encryptAsync(bytes.subarray(0, -16), bytes);
-}
-
 const allocators = [allocShared, (length) => new Uint8Array(length)];
 
 if (task === 'compare') {
@@ -27,10 +24,7 @@ if (task === 'compare') {
   await Promise.all(allocators.flatMap((allocate) => lengths.map((n) => compare(n, allocate))));
   parentPort.postMessage(engine().name);
 } else {
-  for (const allocate of [...allocators, ...allocators]) {
-    encryptForever(allocate(2 ** 20));
-    encryptForever(allocate(2 ** 22));
-  }
+  stayBusy();
   setTimeout(() => {
     parentPort.postMessage('busy');
     if (task === 'exit while busy') process.exit(0);

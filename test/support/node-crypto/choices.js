@@ -3,8 +3,8 @@
 import { createSecretKey } from 'node:crypto';
 import { atOffset } from '../bytes.js';
 
-/** Later releases refuse more, and changed some codes. The adapter follows Node 20. */
-export const IS_NODE_20 = process.versions.node.startsWith('20.');
+/** The adapter follows Node 26. Under an earlier release, the calls that have changed are left out. */
+export const IS_FOLLOWED = Number.parseInt(process.versions.node, 10) >= 26;
 
 const ENCODINGS = ['utf8', 'hex', 'base64', 'base64url', 'latin1', 'ascii', 'utf16le'];
 const SPELLINGS = ['UTF-8', 'HEX', 'Base64', 'binary', 'ucs2', 'UCS-2', 'utf-16le'];
@@ -44,7 +44,8 @@ export function choices(random) {
     if (oneIn(2)) return spelled(random.bytes(length()));
     const name = pick([undefined, null, 'buffer', 'utf9', encoding(), encoding(), encoding()]);
     // Releases differ in how they read base64 that has wide characters, or digits after its padding.
-    return [IS_NODE_20 || !/base64/i.test(name) ? text() : text().replace(/[^\w +/-]/g, ''), name];
+    const isAnyText = IS_FOLLOWED || !/base64/i.test(name);
+    return [isAnyText ? text() : text().replace(/[^\w +/-]/g, ''), name];
   }
 
   /** For a password or a salt. */

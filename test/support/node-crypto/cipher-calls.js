@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict';
 import crypto from 'node:crypto';
 import { withBitFlipped } from '../bytes.js';
-import { IS_NODE_20 } from './choices.js';
+import { IS_FOLLOWED } from './choices.js';
 
 /** The names that both have. */
 export function sharedCiphers(adapter) {
@@ -20,12 +20,14 @@ function settingsFor(name, choose) {
     gcm: [undefined, undefined, 4, 8, 12, 15, 16],
     ccm: [4, 10, 16],
     poly: [undefined, undefined, 1, 12, 16],
+    siv: [undefined, 16],
+    'gcm-siv': [undefined, 16],
   }[kind];
   const iv = choose.bytes(choose.pick(ivLengths ?? [ivLength]));
   // A counter that is about to carry, or to wrap around.
   if (choose.oneIn(5)) iv.fill(0xff, 0, choose.pick([4, 8, 16]));
   const authTagLength = tagLengths && choose.pick(tagLengths);
-  const isOneUnit = ['ccm', 'xts', 'wrap', 'wrap-pad'].includes(kind);
+  const isOneUnit = ['ccm', 'siv', 'gcm-siv', 'xts', 'wrap', 'wrap-pad'].includes(kind);
   const key = choose.bytes(keyLength);
   return { name, kind, key, iv, authTagLength, isAead: Boolean(tagLengths), isOneUnit };
 }
@@ -49,7 +51,11 @@ function cut(bytes, choose) {
 function convert(object, settings, input, choose) {
   const { aad, isOneUnit, isPadded } = settings;
   if (!isPadded) object.call('setAutoPadding', false);
-  for (const piece of aad && !isOneUnit ? cut(aad, choose) : aad ? [aad] : []) {
+  for (const piece of aad && !['ccm', 'siv'].includes(settings.kind)
+    ? cut(aad, choose)
+    : aad
+      ? [aad]
+      : []) {
     const [value, encoding] = choose.spelled(piece, true);
     object.call('setAAD', value, { encoding, plaintextLength: input.length });
   }
@@ -80,14 +86,12 @@ export function roundTrip(twins, name, choose) {
   const sealed = convert(cipher, settings, plaintext, choose);
   const { value: tag } = cipher.call('getAuthTag');
 
-  const isInferred = IS_NODE_20 && settings.kind === 'gcm' && choose.oneIn(2);
-  if (isInferred) settings.authTagLength = undefined;
   const decipher = create(twins, 'createDecipheriv', settings, choose);
   if (tag) decipher.call('setAuthTag', ...choose.spelled(tag, true));
   const isDamaged = sealed.length > 0 && choose.oneIn(4);
   const received = isDamaged ? withBitFlipped(sealed, choose.below(8 * sealed.length)) : sealed;
-  // After a unit that fails, later releases of Node fail `final` too.
-  if (isDamaged && settings.isOneUnit && !IS_NODE_20) return;
+  // Node's GCM-SIV gives the bytes of a forgery, and earlier releases let `final` pass a bad unit.
+  if (isDamaged && (settings.kind === 'gcm-siv' || (settings.isOneUnit && !IS_FOLLOWED))) return;
   const opened = convert(decipher, settings, received, choose);
   if (!isDamaged) assert.deepEqual(opened, Buffer.from(plaintext));
 }
@@ -117,8 +121,8 @@ wrongArguments.publicKey = crypto.generateKeyPairSync('ed25519').publicKey;
 export function anyOrder(twins, name, choose) {
   const settings = settingsFor(name, choose);
   const { kind, isOneUnit } = settings;
-  if (kind === 'ccm' || (isOneUnit && !IS_NODE_20)) return;
-  const isEncrypting = choose.oneIn(2);
+  if (kind === 'ccm' || (isOneUnit && !IS_FOLLOWED)) return;
+  const isEncrypting = kind === 'gcm-siv' || choose.oneIn(2);
   const object = create(
     twins,
     isEncrypting ? 'createCipheriv' : 'createDecipheriv',
@@ -127,7 +131,7 @@ export function anyOrder(twins, name, choose) {
   );
   // UTF-16 of random bytes is cut a little differently, and has a test of its own.
   const usual = choose.pick([undefined, choose.encoding().replace(/.*(16|cs).*/i, 'utf8')]);
-  const mistakes = [undefined, 'buffer', 'utf9', ...(IS_NODE_20 ? ['hex'] : [])];
+  const mistakes = [undefined, 'buffer', 'utf9', ...(IS_FOLLOWED ? ['hex'] : [])];
   const output = () => choose.mostly(usual, 8, mistakes);
   let [hasData, hasTag] = [false, false];
 
@@ -137,24 +141,26 @@ export function anyOrder(twins, name, choose) {
     hasData = true;
   }
   function setAAD() {
-    if (hasData && (kind === 'poly' || !IS_NODE_20)) return;
+    if (hasData && !IS_FOLLOWED) return;
     const encoding = choose.mostly(undefined, 2, ['latin1', 'utf16le', 'hex', 'utf9', 7]);
     const plaintextLength = choose.mostly(undefined, 8, [5, -1, '5']);
     object.call('setAAD', choose.binary(), { encoding, plaintextLength });
   }
   function useTag() {
     if (isEncrypting) return object.call('getAuthTag');
-    const length = choose.pick([settings.authTagLength ?? 16, 0, 3, 17, IS_NODE_20 ? 12 : 5]);
+    const length = choose.pick([settings.authTagLength ?? 16, 0, 3, 17, 5]);
     const { error } = object.call('setAuthTag', ...choose.spelled(choose.bytes(length), true));
     hasTag ||= !error;
   }
   function final() {
-    // Without a tag Node 20 compares with zeros, which match one byte by chance.
-    const refusesNoTag = IS_NODE_20 && settings.authTagLength !== 1;
-    if (isEncrypting || hasTag || refusesNoTag) object.call('final', output());
+    // Without a tag, Node's ChaCha20-Poly1305 may accept the message.
+    if (isEncrypting || hasTag || kind !== 'poly') object.call('final', output());
   }
-  const setAutoPadding = () =>
+  function setAutoPadding() {
+    // After data, this call makes `final` fail in Node's SIV.
+    if (hasData && kind === 'siv') return;
     object.call('setAutoPadding', choose.pick([true, false, 0, undefined]));
+  }
   const steps = [update, update, update, update, setAAD, useTag, final, setAutoPadding];
   for (let i = choose.below(9); i > 0; i--) choose.pick(steps)();
   for (const step of [final, useTag, choose.pick(steps)]) step();

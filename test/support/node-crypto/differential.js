@@ -2,9 +2,9 @@
 
 import crypto from 'node:crypto';
 import { seeded } from '../bytes.js';
-import { choices } from './choices.js';
+import { choices, IS_FOLLOWED } from './choices.js';
 import { anyOrder, ccmMistake, roundTrip, sharedCiphers, wrongArguments } from './cipher-calls.js';
-import { comparing, deriving, hashing } from './other-calls.js';
+import { argon2, comparing, deriving, drawing, hashing, keyObjects } from './other-calls.js';
 import { Twins } from './twins.js';
 
 /** Throws at the first difference. Gives how often each method succeeded and each error came. */
@@ -24,7 +24,8 @@ export function compareWithNode(adapter, seed, rounds) {
     }
     for (let i = 0; i < 5; i++) {
       ccmMistake(twins(), choose);
-      comparing(twins(), choose);
+      for (const calls of [comparing, drawing, keyObjects]) calls(twins(), choose);
+      if (IS_FOLLOWED) argon2(twins(), choose);
     }
   }
   return tally;

@@ -1,11 +1,12 @@
 // Random sequences of calls on hashes, and random calls of the other functions.
 
-import { IS_NODE_20 } from './choices.js';
+import assert from 'node:assert/strict';
+import { IS_FOLLOWED } from './choices.js';
 
 const WRONG_NAMES = ['', 'sha257', 'constructor', undefined, 256];
 const WRONG_NUMBERS = [-1, 1.5, NaN, 2 ** 53, '8', null];
-/** Later releases of Node refuse to derive nothing. */
-const LEAST_KEY = IS_NODE_20 ? 0 : 1;
+/** Earlier releases of Node derive a key of no bytes. */
+const WRONG_LENGTHS = [...WRONG_NUMBERS, ...(IS_FOLLOWED ? [0, 0] : [])];
 
 const nameFor = (name, choose) => choose.mostly(choose.anyCase(name), 15, WRONG_NAMES);
 
@@ -39,11 +40,14 @@ export function hashing(twins, name, choose) {
     choose.encoding(),
   ]);
   twins.call('hash', nameFor(name, choose), choose.data()[0], output);
+  if (!IS_FOLLOWED) return;
+  const options = choose.mostly({ outputEncoding: output, outputLength }, 10, [null, []]);
+  twins.call('hash', nameFor(name, choose), choose.data()[0], options);
 }
 
 export function deriving(twins, name, choose) {
   const { binary, below, mostly } = choose;
-  const keylen = () => mostly(LEAST_KEY + below(100), 12, WRONG_NUMBERS);
+  const keylen = () => mostly(1 + below(100), 12, WRONG_LENGTHS);
   const iterations = mostly(1 + below(4), 10, [0, 2 ** 31, ...WRONG_NUMBERS]);
   twins.call('pbkdf2Sync', binary(), binary(), iterations, keylen(), nameFor(name, choose));
 
@@ -59,8 +63,54 @@ export function deriving(twins, name, choose) {
     [p]: mostly(1 + below(2), 6, [0, undefined, 2 ** 30, ...WRONG_NUMBERS]),
     // These lie on both sides of what the least costs take.
     maxmem: mostly(undefined, 3, [0, 895, 896, 1024, 1408, 2048, ...WRONG_NUMBERS]),
-    ...(IS_NODE_20 && choose.oneIn(20) && { N: 4, cost: 4 }),
+    ...(IS_FOLLOWED && choose.oneIn(20) && { N: 4, cost: 4 }),
   });
+}
+
+export function argon2(twins, choose) {
+  const { binary, below, mostly, pick } = choose;
+  const number = (least) => mostly(least + below(3), 12, [0, least - 1, ...WRONG_NUMBERS]);
+  const parameters = {
+    message: binary(),
+    nonce: mostly(choose.view(choose.bytes(8 + below(20)), true), 8, ['7 bytes', 'éééé', null]),
+    parallelism: number(1),
+    tagLength: number(pick([4, 63])),
+    memory: number(pick([16, 24, 40])),
+    passes: number(1),
+    secret: pick([undefined, binary()]),
+    associatedData: pick([undefined, binary()]),
+  };
+  const name = mostly(pick(['argon2d', 'argon2i', 'argon2id']), 15, WRONG_NAMES);
+  twins.call('argon2Sync', name, mostly(parameters, 20));
+}
+
+export function keyObjects(twins, choose) {
+  const { mostly, pick } = choose;
+  const bytes = choose.bytes(1 + choose.length());
+  const [value, encoding] = choose.spelled(bytes, true);
+  const key = twins.create('createSecretKey', mostly(value, 8), encoding);
+  key?.call('export', pick([undefined, {}, { format: 'jwk' }, { format: 'pem' }, 7, null]));
+  key?.call('equals', pick([bytes, undefined]));
+  const length = mostly(pick([128, 192, 256]), 2, [7, 8, 12, 2 ** 31, ...WRONG_NUMBERS]);
+  const type = mostly(pick(['aes', 'hmac']), 8, WRONG_NAMES);
+  const { value: theirs, ours } = twins.call('generateKeySync', type, mostly({ length }, 8));
+  assert.equal(ours?.symmetricKeySize, theirs?.symmetricKeySize);
+}
+
+/** Only calls that leave nothing to chance. */
+export function drawing(twins, choose) {
+  const { mostly, pick } = choose;
+  const min = pick([0, -5, 2 ** 53 - 2]);
+  twins.call('randomInt', mostly(min, 4, [0.5, '8', null]), mostly(min + 1, 4, [min, 2 ** 53]));
+  twins.call('randomInt', pick([1, 0, 2 ** 48, undefined, ...WRONG_NUMBERS]));
+  twins.call('randomUUID', pick([null, 7, { disableEntropyCache: 1 }]));
+  const [offset, size] = pick([[8], [0, 0], [2, 0], [9], [-1], [0, 9], [5, 4], ['1'], [0, NaN]]);
+  twins.call(
+    'randomFillSync',
+    mostly(pick([Buffer.alloc(8), new Uint32Array(8)]), 8),
+    offset,
+    size,
+  );
 }
 
 export function comparing(twins, choose) {

@@ -12,6 +12,7 @@ function describe(value, self) {
   if (value === self) return 'itself';
   if (value instanceof ArrayBuffer) return { arrayBuffer: Buffer.from(value).toString('hex') };
   if (Buffer.isBuffer(value)) return { buffer: value.toString('hex') };
+  if (value?.kty) return value;
   return typeof value === 'object' ? { object: value.constructor.name } : value;
 }
 

@@ -1,7 +1,7 @@
 // Calls every algorithm of the addon, and searches the stacks after each call. It prints how many
 // calls it made, and after which of them it found a secret.
 //
-//   node --single-threaded program.js ADDON [--brief]
+//   node --single-threaded --no-incremental-marking program.js ADDON [--brief]
 
 import assert from 'node:assert/strict';
 import { createHash } from 'node:crypto';
@@ -9,7 +9,14 @@ import { farDown, randomBytesOnThreads, searchFor } from './search.js';
 
 const [addon, isBrief] = process.argv.slice(2);
 const { dlopen, getBuiltinModule } = process;
-process.dlopen = (module) => dlopen(module, addon);
+process.dlopen = (module) => {
+  dlopen(module, addon);
+  // What the library does after a crossing, such as allocating the result, could overwrite a leak.
+  for (const [name, value] of Object.entries(module.exports)) {
+    if (value instanceof Function)
+      module.exports[name] = (...args) => farDown(() => value(...args));
+  }
+};
 // The loader would inspect the file that it meant to open, which another processor's build lacks.
 process.getBuiltinModule = undefined;
 const { CIPHERS, library } = await import('../../../checks/support/ciphers.js');
@@ -19,13 +26,16 @@ assert.equal(engine().name, 'native');
 process.getBuiltinModule = getBuiltinModule;
 
 /** Each side of the length from which hashes are scrubbed deeper, and one that needs the pool. */
-const LENGTHS = isBrief ? [1016] : [56, 1016, 1024, 20_000];
+const LENGTHS = isBrief ? [1016] : [56, 2040, 2048, 20_000];
 const POOL_LENGTH = 300_000;
 
 const result = { calls: 0, main: [], pool: [] };
 let drawn = 0;
 
-/** New secrets for each call, so that one call's leak is not blamed on the next. */
+/**
+ * New secrets for each call, so that one call's leak is not blamed on the next. The pool must never
+ * see the same secrets twice: a thread would leave the same bytes again, and none would look new.
+ */
 function draw(keyLength, length) {
   const bytes = () => new Uint8Array(createHash('sha512').update(`${drawn++}`).digest());
   const [key, block] = [bytes().slice(0, keyLength), bytes()];
@@ -55,6 +65,12 @@ function forge(sealed) {
   return sealed;
 }
 
+const POOL_WORK = {
+  encrypts: (cipher, data) => cipher.encryptAsync(data),
+  decrypts: (cipher, _, sealed) => cipher.decryptAsync(sealed),
+  refuses: (cipher, _, sealed) => assert.rejects(cipher.decryptAsync(forge(sealed))),
+};
+
 // This starts the pool's threads.
 await hash.hashAsync(hash.sha256, new Uint8Array(POOL_LENGTH));
 
@@ -72,17 +88,16 @@ for (const { name, keyLength, nonceLength, isAuthenticated, create } of CIPHERS)
     );
   }
 
-  const { key, data, isOnStack } = draw(keyLength, POOL_LENGTH);
-  const cipher = () => create(key, nonce);
+  const { encryptAsync } = create(new Uint8Array(keyLength), nonce);
   // Their passes over a long message are slow, and use no kernel of their own.
-  if (!cipher().encryptAsync || /kw|cfb8/.test(name)) continue;
+  if (!encryptAsync || /kw|cfb8/.test(name)) continue;
   if (isBrief && !/^(xchacha20poly1305|gcm)$/.test(name)) continue;
-  const sealed = await checkAsync(`${name} encrypts`, isOnStack, () => cipher().encryptAsync(data));
-  await checkAsync(`${name} decrypts`, isOnStack, () => cipher().decryptAsync(sealed));
-  if (!isAuthenticated) continue;
-  await checkAsync(`${name} refuses`, isOnStack, () =>
-    assert.rejects(cipher().decryptAsync(forge(sealed))),
-  );
+  for (const [verb, work] of Object.entries(POOL_WORK)) {
+    if (verb === 'refuses' && !isAuthenticated) continue;
+    const { key, data, isOnStack } = draw(keyLength, POOL_LENGTH);
+    const sealed = create(key, nonce).encrypt(data);
+    await checkAsync(`${name} ${verb}`, isOnStack, () => work(create(key, nonce), data, sealed));
+  }
 }
 
 for (const name of ['sha1', 'sha224', 'sha256', 'sha384', 'sha512', 'blake2b']) {
@@ -90,6 +105,15 @@ for (const name of ['sha1', 'sha224', 'sha256', 'sha384', 'sha512', 'blake2b']) 
     const { data, isOnStack } = draw(0, length);
     check(`${name} hashes ${length}`, isOnStack, () => hash[name](data));
   }
+}
+
+{
+  const utils = await library('utils');
+  const { data, isOnStack } = draw(0, 1000);
+  const hex = check('bytesToHex', isOnStack, () => utils.bytesToHex(data));
+  check('hexToBytes', isOnStack, () => utils.hexToBytes(hex));
+  const base64 = check('bytesToBase64', isOnStack, () => utils.bytesToBase64(data));
+  check('base64ToBytes', isOnStack, () => utils.base64ToBytes(base64));
 }
 
 {
@@ -110,6 +134,15 @@ for (const name of ['sha1', 'sha224', 'sha256', 'sha384', 'sha512', 'blake2b']) 
   );
 }
 
+{
+  // A format may derive its nonces from its key.
+  const { key: nonce, isOnStack } = draw(32, 0);
+  const { aegis256 } = await library('aegis');
+  await checkAsync("a job's nonce", isOnStack, () =>
+    aegis256(new Uint8Array(32), nonce).encryptAsync(new Uint8Array(POOL_LENGTH)),
+  );
+}
+
 const salt = new Uint8Array(16);
 const DERIVATIONS = {
   pbkdf2: (password) => [hash.sha512, password, salt, { c: 3000, dkLen: 64 }],
@@ -117,15 +150,13 @@ const DERIVATIONS = {
   argon2id: (password) => [password, salt, { t: 1, m: 4096, p: 2, dkLen: 64 }],
 };
 for (const [name, argumentsFor] of Object.entries(DERIVATIONS)) {
-  const [one, other] = [draw(64, 0), draw(64, 0)];
-  check(name, one.isOnStack, () => kdf[name](...argumentsFor(one.key)));
-  const derive = () => kdf[`${name}Async`](...argumentsFor(other.key));
-  // The second time it is the derived key that is looked for.
-  await checkAsync(
-    `${name}'s key`,
-    searchFor([await checkAsync(name, other.isOnStack, derive)]),
-    derive,
-  );
+  for (const [call, checkCall] of Object.entries({ [name]: check, [`${name}Async`]: checkAsync })) {
+    const { key: password } = draw(64, 0);
+    const derived = kdf[name](...argumentsFor(password));
+    await checkCall(call, searchFor([password, derived]), () =>
+      kdf[call](...argumentsFor(password)),
+    );
+  }
 }
 
 console.log(JSON.stringify(result));

@@ -29,10 +29,12 @@ function withoutScrubbing(t, addon) {
 
 async function search(addon, { command = [process.execPath], isa = '', isBrief = false }) {
   const env = { ...process.env, FLEETCIPHER_ENGINE: 'native', FLEETCIPHER_ISA: isa };
-  // Without this flag V8 would compile and collect garbage on threads whose stacks are searched.
   const args = [
     ...command.slice(1),
+    // V8 would compile and collect garbage on threads whose stacks are searched.
     '--single-threaded',
+    // Its write barrier would save the vector registers, as JavaScript's last copy has left them.
+    '--no-incremental-marking',
     program,
     addon,
     ...(isBrief ? ['--brief'] : []),
@@ -51,7 +53,7 @@ export async function assertControlIsCaught(t, addon, options) {
   for (const call of ['chacha20 encrypts 1016', 'hmac-sha512 encrypts 1016', 'openMany']) {
     assert.ok(main.includes(call), `nothing was found after ${call}, only after ${main}`);
   }
-  for (const call of ['xchacha20poly1305 refuses', "argon2id's key"]) {
+  for (const call of ['xchacha20poly1305 refuses', 'argon2idAsync']) {
     assert.ok(pool.includes(call), `nothing was found after ${call}, only after ${pool}`);
   }
 }

@@ -2,7 +2,7 @@
 
 import { openSync, readFileSync, readSync } from 'node:fs';
 
-/** From the top of a stack. The calls of `farDown` lie within it. */
+/** From the top of a stack. Two nested calls of `farDown` lie within it. */
 const SEARCHED_BYTES = 128 * 1024;
 const memory = openSync('/proc/self/mem');
 const words = new Uint32Array(SEARCHED_BYTES / 4);
@@ -20,12 +20,12 @@ function threadTops() {
 }
 
 /**
- * Calls `work` from far down the stack, where the search's own calls do not overwrite its traces.
+ * Calls `work` from far down the stack, where later calls do not overwrite its traces.
  *
  * @param {() => any} work
  */
 export const farDown = (work) => Reflect.apply(() => work(), null, PADDING);
-const PADDING = new Array(6000).fill(0);
+const PADDING = new Array(4000).fill(0);
 
 /**
  * Whether the main thread's stack holds 8 bytes of `secrets`, or one word of them in two lanes of a
@@ -62,15 +62,21 @@ export function searchFor(secrets) {
 const looksRandom = (low, high) =>
   low !== 0 && (high + 0x10000) >>> 17 !== 0 && ((low | high) & 0x80808080) !== 0;
 
+let tops;
+
 /**
- * Every 16 bytes that look random on the stacks of the other threads. Only the addon puts such
- * bytes there, so this finds round keys, keystream and chaining values too.
+ * Every 16 bytes that look random on the stacks of the other threads. Once a thread has started,
+ * only the addon puts such bytes there, so this finds round keys, keystream and chaining values too.
+ *
+ * It keeps to the threads of its first call, by when the pool must be running. Node 26 starts
+ * another later to load certificates, and the C library gives each new stack a random canary.
  *
  * @returns {Set<string>} each with its place
  */
 export function randomBytesOnThreads() {
   const found = new Set();
-  for (const top of threadTops()) {
+  tops ??= threadTops();
+  for (const top of tops) {
     read(top);
     for (let i = 0; i + 3 < words.length; i += 2) {
       if (looksRandom(words[i], words[i + 1]) && looksRandom(words[i + 2], words[i + 3])) {

@@ -16,6 +16,7 @@ import { allocShared, concatBytes } from 'fleetcipher/utils';
 import { hazards, useCiphers } from '../async/hazards.js';
 import { passesDuring } from '../async/passes.js';
 import { assertBytes, filled, seeded, withBitFlipped } from '../bytes.js';
+import { onSafari } from './safari.js';
 import { spied } from './spy.js';
 
 const { hashAsync, hmac, hmacAsync, sha1, sha224, sha256, sha384, sha512 } = hashes;
@@ -178,15 +179,15 @@ test('hashes and HMAC, with keys of any length and data that is reused at once',
   assertBytes(refused.value, hmac(sha256, key, first(PIECE + 1)));
 });
 
-test('a hash notices an abort, and long data that is transferred', async () => {
+test('a hash notices an abort, and its data may be transferred at once', async () => {
   const controller = new AbortController();
   const aborted = hashAsync(sha256, data, { signal: controller.signal });
   controller.abort();
   await assert.rejects(aborted, { name: 'AbortError' });
   const own = data.slice();
-  const spoilt = hashAsync(sha256, own);
+  const pending = hashAsync(sha256, own);
   structuredClone(own.buffer, { transfer: [own.buffer] });
-  await assert.rejects(spoilt, { code: 'ERR_BUFFER_DETACHED' });
+  assertBytes(await pending, sha256(data));
 });
 
 test('PBKDF2, with empty inputs, long keys and refusals', async () => {
@@ -319,3 +320,24 @@ test('all works without crypto.subtle, as on an insecure origin', async () => {
 
 useCiphers(aes.gcm, aes.ccm);
 for (const [name, check] of Object.entries(hazards)) test(`WebCrypto: ${name}`, check);
+
+test('on Safari, CTR is right where the low 64 bits of its counter carry', async () => {
+  const long = first(3 * PIECE);
+  for (const blocksLeft of [1, 5000, PIECE / 16, PIECE / 16 + 1, long.length / 16 - 1]) {
+    const counter = block.slice();
+    new DataView(counter.buffer).setBigUint64(8, -BigInt(blocksLeft));
+    const result = await onSafari(() => aes.ctr(key, counter).encryptAsync(long));
+    assertBytes(result, aes.ctr(key, counter).encrypt(long), `${blocksLeft} blocks left`);
+  }
+});
+
+test('on Safari, CBC is given only whole blocks, and a padding byte of 0 is refused', async () => {
+  const unpadded = () => aes.cbc(key, block, { disablePadding: true });
+  for (const length of [LEAST, PIECE, PIECE + 16, PIECE + CHUNK]) {
+    const plaintext = first(length).slice().fill(0, -1);
+    const sealed = unpadded().encrypt(plaintext);
+    assertBytes(await onSafari(() => unpadded().decryptAsync(sealed)), plaintext);
+    const opening = onSafari(() => aes.cbc(key, block).decryptAsync(sealed));
+    await assert.rejects(opening, { code: 'ERR_PADDING' });
+  }
+});

@@ -3,7 +3,7 @@
 use crate::host::{Call, Environment, Value};
 use crate::trace::watch;
 use core::cell::UnsafeCell;
-use fleetcipher_core::frame::Frame;
+use fleetcipher_core::frame::{Frame, JobRequest, STATE_BYTES};
 use fleetcipher_core::kdf::Request;
 use fleetcipher_core::memory::Data;
 
@@ -34,6 +34,28 @@ impl Addon {
         let [input, output] =
             [input, output.cast_const()].map(|start| Value { start, length: data.len() });
         self.watch("run", &[frame, input, output]);
+    }
+
+    /// Watches a job of the pool from `submit` to its report. `frame` has its header, nonce and
+    /// state, and gets the results. `sides` are the start and length of its input and output.
+    pub fn job(&self, frame: &mut Frame, request: JobRequest, sides: [(*mut u8, usize); 2]) {
+        #[repr(C)]
+        struct Record(JobRequest, [u64; STATE_BYTES / 8]);
+        let (header, nonce) = (frame.header, frame.nonce);
+        let mut record = Record(JobRequest { header, nonce, threads: 1, ..request }, frame.state);
+        let length = size_of::<JobRequest>() + header.state_length as usize;
+        let [input, output] = sides.map(|(start, length)| Value { start, length });
+        self.watch("submit", &[Value { start: (&raw mut record).cast(), length }, input, output]);
+
+        let environment = self.0.get();
+        // SAFETY: the addon is not running, and then is called as a host calls it.
+        let work = unsafe { (*environment).work.take() }.expect("a thread is asked for");
+        // SAFETY: as above. The record and the data outlive the job.
+        watch(&mut || unsafe {
+            (work.execute)(environment, work.data);
+            (work.complete)(environment, 0, work.data);
+        });
+        (frame.header.status, frame.state) = (record.0.header.status, record.1);
     }
 
     /// Watches a derivation from its request to its key, or for as long as `microseconds` last.

@@ -27,7 +27,20 @@ pub struct Export {
 #[derive(Default)]
 pub struct Environment {
     pub exports: [Option<Export>; 32],
+    /// What the addon has asked a thread of the pool to do.
+    pub work: Option<Work>,
+    /// The callback of its one thread-safe function, and the context for that.
+    report: Option<(Report, usize)>,
 }
+
+#[derive(Clone, Copy)]
+pub struct Work {
+    pub execute: unsafe extern "C" fn(*mut Environment, usize),
+    pub complete: unsafe extern "C" fn(*mut Environment, i32, usize),
+    pub data: usize,
+}
+
+type Report = unsafe extern "C" fn(*mut Environment, usize, usize, usize);
 
 pub struct Call<'a> {
     pub arguments: &'a [Value],
@@ -100,6 +113,30 @@ imports! {
         OK
     }
 
+    fn napi_create_async_work(
+        environment: &mut Environment, _: usize, _: usize,
+        execute: unsafe extern "C" fn(*mut Environment, usize),
+        complete: unsafe extern "C" fn(*mut Environment, i32, usize), data: usize
+    ) -> i32 {
+        assert!(environment.work.replace(Work { execute, complete, data }).is_none());
+        OK
+    }
+
+    /// Its handle is the environment.
+    fn napi_create_threadsafe_function(
+        environment: *mut Environment, _: usize, _: usize, _: usize, _: usize, _: usize, _: usize,
+        _: usize, context: usize, report: Report, handle: &mut *mut Environment
+    ) -> i32 {
+        ((*environment).report, *handle) = (Some((report, context)), environment);
+        OK
+    }
+
+    fn napi_call_threadsafe_function(environment: *mut Environment, data: usize) -> i32 {
+        let (report, context) = (*environment).report.expect("a thread-safe function");
+        report(environment, 0, context, data);
+        OK
+    }
+
     fn napi_throw_type_error() {
         panic!("the addon refused its arguments");
     }
@@ -148,6 +185,11 @@ imports! {
         (0..length).for_each(|index| start.add(index).write(pattern[index % 16]));
     }
 
+    /// There is no vDSO.
+    fn dlopen() -> usize {
+        0
+    }
+
     fn getauxval() -> u64 {
         CAPABILITIES.load(Relaxed)
     }
@@ -155,6 +197,13 @@ imports! {
 
 /// A bit for each block of the heap.
 static TAKEN: AtomicU64 = AtomicU64::new(0);
+
+/// Frees every block that `work` leaves behind.
+pub fn with_own_heap(work: impl FnOnce()) {
+    let before = TAKEN.load(Relaxed);
+    work();
+    TAKEN.store(before, Relaxed);
+}
 
 static CAPABILITIES: AtomicU64 = AtomicU64::new(0);
 

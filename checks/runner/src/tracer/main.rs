@@ -14,6 +14,7 @@
 mod addon;
 mod controls;
 mod host;
+mod pool;
 mod space;
 #[path = "../system.rs"]
 mod system;
@@ -56,6 +57,12 @@ fn main(mut arguments: impl Iterator<Item = &'static str>) {
     for algorithm in ALGORITHMS.iter().filter(|it| is_due(it.family, it.name)) {
         check.messages(engine, algorithm, count, algorithm.name);
     }
+    for name in pool::ALGORITHMS {
+        let algorithm = ALGORITHMS.iter().find(|it| it.name == name).expect("an algorithm");
+        if is_due(algorithm.family, "pool") {
+            pool::run(&check, algorithm);
+        }
+    }
     if is_due(family::MANY, Batch::NAME) {
         (0..count.div_ceil(3)).for_each(|seed| check.batch(engine, seed));
     }
@@ -80,8 +87,8 @@ fn main(mut arguments: impl Iterator<Item = &'static str>) {
     println!("# end");
 }
 
-/// Stepping is slow, so two targets leave out the families whose kernels another has too. The KDFs
-/// go with the hashes.
+/// Whether to trace `family` on `target`. Stepping is slow, so two targets leave out the families
+/// whose kernels another target runs too. The KDFs go with the hashes.
 fn is_own(target: Target, family: u32) -> bool {
     match target.name {
         "avx2+vaes" => [family::AES, family::AEGIS].contains(&family),

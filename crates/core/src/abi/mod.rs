@@ -61,6 +61,7 @@ numbers! {
         AEGIS = 5;
         HASH = 6;
         MANY = 7;
+        TEXT = 8;
     }
 
     /// The table of `SEALED_MESSAGES`, whose option is the number of its entries.
@@ -81,14 +82,14 @@ numbers! {
         COUNT_FIRST_WORD = 2;
     }
 
-    /// The option of `DIGEST` and `HMAC`: the hash function.
-    mod function {
-        SHA1 = 0;
-        SHA224 = 1;
-        SHA256 = 2;
-        SHA384 = 3;
-        SHA512 = 4;
-        BLAKE2B512 = 5;
+    /// The option of `DIGITS`.
+    mod alphabet {
+        /// Written in lower case, and read in either.
+        HEX = 0;
+        BASE64 = 1;
+        BASE64URL = 2;
+        /// For reading the digits of both.
+        EITHER_BASE64 = 3;
     }
 
     /// The password KDFs, which take a request and not a frame.
@@ -98,7 +99,30 @@ numbers! {
         ARGON2D = 2;
         ARGON2I = 3;
         ARGON2ID = 4;
+        BCRYPT = 5;
     }
+}
+
+/// Declares each hash function's number, and whether the core has PBKDF2 over it.
+macro_rules! functions {
+    ($($name:ident = $id:literal, $has_pbkdf2:literal;)*) => {
+        /// The option of `DIGEST` and `HMAC`: the hash function.
+        pub mod function {
+            $(pub const $name: u32 = $id;)*
+        }
+
+        #[cfg(test)]
+        const FUNCTIONS: &[(&str, u32, bool)] = &[$((stringify!($name), $id, $has_pbkdf2)),*];
+    };
+}
+
+functions! {
+    SHA1 = 0, true;
+    SHA224 = 1, true;
+    SHA256 = 2, true;
+    SHA384 = 3, true;
+    SHA512 = 4, true;
+    BLAKE2B512 = 5, false;
 }
 
 /// What a call may ask of an algorithm. Every engine refuses anything else before it does any work.
@@ -188,5 +212,9 @@ algorithms! {
         DIGEST = 0, AUTHENTICATE | FINISH, 64;
         HMAC = 1, MAC, 64;
         BLAKE2B = 2, AUTHENTICATE | FINISH, 64;
+        HKDF_SHA256 = 3, XOR, 0;
+    }
+    TEXT {
+        DIGITS = 0, BOTH_WAYS, 0;
     }
 }

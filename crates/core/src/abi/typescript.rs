@@ -1,17 +1,19 @@
 //! Writes the numbers as TypeScript.
 
-use super::{ALGORITHMS, Abilities, GROUPS, abilities};
+use super::{ALGORITHMS, Abilities, FUNCTIONS, GROUPS, abilities};
 use crate::cipher::MAX_TAG_BYTES;
 use crate::cpu::Level;
-use crate::frame::{Failure, Frame, Header, WINDOW_BYTES};
+use crate::frame::{Failure, Frame, Header, JobRequest, WINDOW_BYTES};
 use crate::kdf::Request;
 use core::mem::offset_of;
 
 type Comment = &'static [&'static str];
 pub type Group = (Comment, &'static [(Comment, &'static str, u32)]);
 
-macro_rules! header_offsets {
-    ($($field:ident)*) => { [$((stringify!($field), offset_of!(Header, $field))),*] };
+macro_rules! offsets {
+    ($prefix:literal, $type:ty: $($field:ident)*) => {
+        [$((format!("{}{}_AT", $prefix, stringify!($field).to_uppercase()), offset_of!($type, $field))),*]
+    };
 }
 
 fn section(about: &str, numbers: impl IntoIterator<Item = (String, usize)>) -> String {
@@ -30,11 +32,14 @@ fn layout() -> String {
         ("FRAME_BYTES", size_of::<Frame>()),
     ];
     let room = [("WINDOW_ROOM", WINDOW_BYTES - MAX_TAG_BYTES)];
-    let header = header_offsets!(
+    let header = offsets!("", Header:
         family algorithm steps level key_length nonce_length option counter
         data_length tag_length aad_length tag_first state_length status
     );
-    let header = header.map(|(field, at)| (format!("{}_AT", field.to_uppercase()), at));
+    let job = offsets!("JOB_", JobRequest:
+        nonce threads wipes_input chunk_length counter_end is_cancelled first_forged
+    );
+    let job = job.into_iter().chain([named(("JOB_STATE_AT", size_of::<JobRequest>()))]);
     let request = [
         ("REQUEST_ALGORITHM_AT", offset_of!(Request, algorithm)),
         ("REQUEST_LEVEL_AT", offset_of!(Request, level)),
@@ -56,6 +61,7 @@ fn layout() -> String {
             room.map(named),
         ),
         section("The byte offsets of the header's 32-bit fields.", header),
+        section("The byte offsets in the request of a job, which begins with a header.", job),
         section("The byte offsets in the request of a password KDF.", request.map(named)),
         section("The statuses of a call that did not succeed.", failures.map(named)),
     ]
@@ -105,9 +111,31 @@ fn definitions() -> String {
     DEFINITION.to_owned() + &lines.collect::<String>()
 }
 
+const HASH_DEFINITION: &str = "
+/** A hash function. Its `id` is the option of `DIGEST` and `HMAC`. */
+export interface HashDefinition {
+  readonly id: number;
+  readonly outputLen: number;
+  readonly blockLen: number;
+  /** Whether the core has PBKDF2 over it. */
+  readonly hasPbkdf2?: boolean;
+}
+
+";
+
+fn hash_definitions() -> String {
+    let lines = FUNCTIONS.iter().map(|&(name, id, has_pbkdf2)| {
+        let hash = &crate::hash::FUNCTIONS[id as usize];
+        let sizes = format!("outputLen: {}, blockLen: {}", hash.output_bytes, hash.block_bytes);
+        let fields = format!("id: {id}, {sizes}, hasPbkdf2: {has_pbkdf2}");
+        format!("export const {name}: HashDefinition = {{ {fields} }};\n")
+    });
+    HASH_DEFINITION.to_owned() + &lines.collect::<String>()
+}
+
 fn source() -> String {
     let notice = "// Written by `npm run abi` from `crates/core/src/abi/`. Make changes there.\n";
-    [notice, &layout(), &levels(), &groups(), &definitions()].concat()
+    [notice, &layout(), &levels(), &groups(), &definitions(), &hash_definitions()].concat()
 }
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../src/engine/abi.ts");

@@ -23,10 +23,12 @@ use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
 use crate::frame::{Call, Failure, Outcome, Params, step};
 use crate::memory::{Data, Input};
-use crate::simd::block::Block;
+use crate::simd::block::{Block, with_blocks};
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast};
 use core::marker::PhantomData;
-use lanes::{Lanes, MAX_DEGREE, Matrix};
+use core::ops::Range;
+use lanes::{Lanes, MAX_DEGREE, Matrix, with_lanes};
+use ring::Rings;
 use variants::{Aegis128, Aegis256, Variant};
 
 pub fn run(call: &mut Call) -> Outcome {
@@ -37,16 +39,23 @@ pub fn run(call: &mut Call) -> Outcome {
         _ => return Err(Failure::Refused),
     };
     let is_mac = matches!(call.algorithm, AEGIS_128_MAC | AEGIS_256_MAC);
-    let setting = Setting { cpu: call.cpu, degree, is_mac };
     match call.algorithm {
-        AEGIS_128 | AEGIS_128_MAC => drive::<Aegis<Aegis128>>(setting, call),
-        AEGIS_256 | AEGIS_256_MAC => drive::<Aegis<Aegis256>>(setting, call),
+        AEGIS_128 | AEGIS_128_MAC => run_variant::<Aegis128>(call, degree, is_mac),
+        AEGIS_256 | AEGIS_256_MAC => run_variant::<Aegis256>(call, degree, is_mac),
         _ => Err(Failure::Refused),
     }
 }
 
+/// The whole call is compiled for one token, so that values stay in registers from step to step.
+#[inline(always)]
+fn run_variant<V: Variant>(call: &mut Call, degree: usize, is_mac: bool) -> Outcome {
+    let cpu = call.cpu;
+    with_lanes!(cpu, degree, |isa| drive::<Aegis<V, _>>(Setting { isa, cpu, degree, is_mac }, call))
+}
+
 #[derive(Clone, Copy)]
-struct Setting {
+struct Setting<S> {
+    isa: S,
     cpu: Cpu,
     degree: usize,
     is_mac: bool,
@@ -63,21 +72,27 @@ struct Context {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-struct Aegis<V>(Context, PhantomData<V>);
+struct State<Kind>(Context, PhantomData<Kind>);
+
+/// A token is not `Pod`, but a `PhantomData` of one is.
+type Aegis<V, S> = State<PhantomData<(V, S)>>;
 
 /// Room for the most that one update takes in.
 type Padded = [u8; 2 * 16 * MAX_DEGREE];
 
-impl<V: Variant> Aegis<V> {
-    fn lanes(&mut self, setting: Setting) -> Lanes<'_, V> {
-        Lanes::new(setting.cpu, setting.degree, &mut self.0.matrix)
+impl<V: Variant, S: Rings + 'static> Aegis<V, S> {
+    #[inline(always)]
+    fn lanes(&mut self, setting: Setting<S>) -> Lanes<'_, V, S> {
+        Lanes::new(setting.isa, setting.degree, &mut self.0.matrix)
     }
 
+    #[inline(always)]
     fn count(&mut self, which: usize, bytes: usize) {
         self.0.lengths[which] = self.0.lengths[which].wrapping_add(bytes as u64);
     }
 
-    fn crypt<const DECRYPT: bool>(&mut self, setting: Setting, mut data: Data) {
+    #[inline(always)]
+    fn crypt<const DECRYPT: bool>(&mut self, setting: Setting<S>, mut data: Data) {
         self.count(1, data.len());
         let mut lanes = self.lanes(setting);
         let rate = lanes.rate();
@@ -97,27 +112,40 @@ impl<V: Variant> Aegis<V> {
         }
     }
 
-    /// The tag of one lane, in the first `length` bytes.
-    fn lane_tag(&self, lane: usize, length: usize) -> [u128; 2] {
-        let sum = |blocks: core::ops::Range<usize>| {
-            blocks.fold(0, |sum, j| sum ^ u128::from_le_bytes(self.0.matrix[j][lane % MAX_DEGREE]))
-        };
+    /// The sum of the tags of `lanes`, in the first `length` bytes.
+    #[inline(always)]
+    fn tag_of(&self, lanes: Range<usize>, length: usize) -> [Block; 2] {
         match length {
-            16 => [sum(0..V::SHORT_TAG_BLOCKS), 0],
-            _ => [sum(0..V::BLOCKS / 2), sum(V::BLOCKS / 2..V::BLOCKS)],
+            16 => [self.sum(0..V::SHORT_TAG_BLOCKS, lanes), [0; 16]],
+            _ => [
+                self.sum(0..V::BLOCKS / 2, lanes.clone()),
+                self.sum(V::BLOCKS / 2..V::BLOCKS, lanes),
+            ],
         }
     }
 
+    #[inline(always)]
+    fn sum(&self, blocks: Range<usize>, lanes: Range<usize>) -> Block {
+        let mut sum = [0; 16];
+        for lane in lanes {
+            for row in &self.0.matrix[blocks.clone()] {
+                sum = core::array::from_fn(|i| sum[i] ^ row[lane % MAX_DEGREE][i]);
+            }
+        }
+        sum
+    }
+
     /// The tag of the AEAD is the sum of those of its lanes.
-    fn finalize(&mut self, setting: Setting, length: usize) -> [u128; 2] {
+    #[inline(always)]
+    fn finalize(&mut self, setting: Setting<S>, length: usize) -> [Block; 2] {
         let bits = self.0.lengths.map(|bytes| bytes.wrapping_mul(8));
         self.lanes(setting).finalize(bits);
-        let tags = (0..setting.degree).map(|lane| self.lane_tag(lane, length));
-        tags.fold([0; 2], |sum, tag| [sum[0] ^ tag[0], sum[1] ^ tag[1]])
+        self.tag_of(0..setting.degree, length)
     }
 
     /// The tag of the MAC is that of lane 0, once it has absorbed the tags of the others.
-    fn finalize_mac(&mut self, setting: Setting, length: usize) -> [u128; 2] {
+    #[inline(always)]
+    fn finalize_mac(&mut self, setting: Setting<S>, length: usize) -> [Block; 2] {
         let (data_bits, tag_bits) = (self.0.lengths[0].wrapping_mul(8), 8 * length as u64);
         self.lanes(setting).finalize([data_bits, tag_bits]);
         if setting.degree > 1 {
@@ -126,45 +154,60 @@ impl<V: Variant> Aegis<V> {
             let mut tags = [[0u128; 2]; MAX_DEGREE];
             let mut end = 0;
             for lane in first..setting.degree {
-                let tag = self.lane_tag(lane, length);
+                let tag = self.tag_of(lane..lane + 1, length);
                 for (to, from) in bytes_of_mut(&mut tags).iter_mut().skip(end).zip(bytes_of(&tag)) {
                     *to = *from;
                 }
                 end += length;
             }
-            let mut alone = self.lanes(Setting { degree: 1, ..setting });
-            alone.absorb(Input::new(bytes_of(&tags)).take_up_to(end));
-            alone.finalize([setting.degree as u64, tag_bits]);
+            let tags = Input::new(bytes_of(&tags)).take_up_to(end);
+            finalize_alone::<V>(
+                setting.cpu,
+                &mut self.0.matrix,
+                tags,
+                [setting.degree as u64, tag_bits],
+            );
         }
-        self.lane_tag(0, length)
+        self.tag_of(0..1, length)
     }
 }
 
-/// A key or a nonce, as the blocks that Init takes.
-fn to_blocks<V: Variant>(bytes: &[u8]) -> Result<[Block; 2], Failure> {
-    (bytes.len() == V::KEY_BYTES).then(|| Input::new(bytes).read_padded()).ok_or(Failure::Refused)
+/// Goes on with lane 0 alone, which needs a token of one lane.
+#[inline(never)]
+fn finalize_alone<V: Variant>(cpu: Cpu, matrix: &mut Matrix, tags: Input, numbers: [u64; 2]) {
+    with_blocks!(cpu, |isa| {
+        let mut lane = Lanes::<V, _>::new(isa, 1, matrix);
+        lane.absorb(tags);
+        lane.finalize(numbers);
+    }, x86: [AesNi])
 }
 
-impl<V: Variant> Cipher for Aegis<V> {
-    type Isa = Setting;
+impl<V: Variant, S: Rings + 'static> Cipher for Aegis<V, S> {
+    type Isa = Setting<S>;
     const KEY_BYTES: usize = V::KEY_BYTES;
 
-    fn set_key(&mut self, _setting: Setting, params: &Params) -> Outcome {
-        self.0.key = to_blocks::<V>(params.key)?;
+    #[inline(always)]
+    fn set_key(&mut self, _setting: Setting<S>, params: &Params) -> Outcome {
+        if params.key.len() != V::KEY_BYTES {
+            return Err(Failure::Refused);
+        }
+        bytes_of_mut(&mut self.0.key)[..V::KEY_BYTES].copy_from_slice(params.key);
         Ok(())
     }
 
-    fn start(&mut self, setting: Setting, params: &Params, tag: &[u8]) -> Outcome {
-        if !matches!(tag.len(), 16 | 32) {
+    #[inline(always)]
+    fn start(&mut self, setting: Setting<S>, params: &Params, tag: &[u8]) -> Outcome {
+        if params.nonce.len() != V::KEY_BYTES || !matches!(tag.len(), 16 | 32) {
             return Err(Failure::Refused);
         }
-        let (key, nonce) = (self.0.key, to_blocks::<V>(params.nonce)?);
+        let (key, nonce) = (self.0.key, Input::new(params.nonce).read_padded());
         self.0.lengths = [0; 2];
         self.lanes(setting).init(&key, &nonce);
         Ok(())
     }
 
-    fn absorb(&mut self, setting: Setting, mut aad: Input) -> Outcome {
+    #[inline(always)]
+    fn absorb(&mut self, setting: Setting<S>, mut aad: Input) -> Outcome {
         self.count(0, aad.len());
         let mut lanes = self.lanes(setting);
         lanes.absorb(aad.take_up_to(lanes.whole(aad.len())));
@@ -175,28 +218,35 @@ impl<V: Variant> Cipher for Aegis<V> {
         Ok(())
     }
 
-    fn authenticate(&mut self, setting: Setting, data: Input) -> Outcome {
+    #[inline(always)]
+    fn authenticate(&mut self, setting: Setting<S>, data: Input) -> Outcome {
         self.absorb(setting, data)
     }
 
-    fn encrypt(&mut self, setting: Setting, data: Data) -> Outcome {
+    #[inline(always)]
+    fn encrypt(&mut self, setting: Setting<S>, data: Data) -> Outcome {
         self.crypt::<false>(setting, data);
         Ok(())
     }
 
-    fn decrypt(&mut self, setting: Setting, data: Data) -> Outcome {
+    #[inline(always)]
+    fn decrypt(&mut self, setting: Setting<S>, data: Data) -> Outcome {
         self.crypt::<true>(setting, data);
         Ok(())
     }
 
+    #[inline(always)]
     fn finish(
         &mut self,
-        setting: Setting,
+        setting: Setting<S>,
         length: usize,
         tag: &mut [u8; MAX_TAG_BYTES],
     ) -> Outcome {
-        let finalize = if setting.is_mac { Self::finalize_mac } else { Self::finalize };
-        tag[..32].copy_from_slice(bytes_of(&finalize(self, setting, length)));
+        let whole = match setting.is_mac {
+            true => self.finalize_mac(setting, length),
+            false => self.finalize(setting, length),
+        };
+        tag[..32].copy_from_slice(bytes_of(&whole));
         Ok(())
     }
 }

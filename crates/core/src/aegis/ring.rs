@@ -13,6 +13,12 @@ pub struct Ring<S: Blocks>([S::Vector; 8]);
 /// The methods that have a body here are the bitsliced ones: vector `b` is plane `b`, and bit `j` of
 /// each of its bytes belongs to block `j`.
 pub trait Rings: Blocks {
+    /// Does one step of a call. Bitsliced steps are long, so their callers share one copy of each.
+    #[inline(never)]
+    fn step(self, work: impl FnOnce()) {
+        self.vectorize(work)
+    }
+
     #[inline(always)]
     fn ring(self, blocks: [Self::Vector; 8]) -> Ring<Self> {
         Ring(transpose_out_of_line(self, blocks))
@@ -83,6 +89,11 @@ fn advance_bitsliced<S: Blocks, const N: usize>(isa: S, Ring(planes): &mut Ring<
 }
 
 impl<S: AesRounds> Rings for S {
+    #[inline(always)]
+    fn step(self, work: impl FnOnce()) {
+        work()
+    }
+
     #[inline(always)]
     fn ring(self, blocks: [S::Vector; 8]) -> Ring<S> {
         Ring(blocks)

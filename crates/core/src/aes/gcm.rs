@@ -17,6 +17,8 @@ use crate::memory::{Data, Input};
 use crate::simd::block::{AesRounds, Block, Carryless, with_aes_instructions};
 use bytemuck::{Pod, Zeroable, cast};
 
+const PREFETCH_DISTANCE: usize = 2048;
+
 /// Counter mode beside a hash.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -107,7 +109,13 @@ impl HashedCtr {
         let mut counters = self.counter.take::<S, BATCH>(isa, data.len(), LOW_WORD);
         let mut hash = Batch::new(isa, &mut self.hash);
         let size = batch_bytes(isa);
+        // The hash's loads are pinned among the rounds, so each cache miss would stall both.
+        let mut ahead = hashed;
+        ahead.take_up_to(PREFETCH_DISTANCE);
         while let (Some(mut batch), Some(hashed)) = (data.take(size), hashed.take(size)) {
+            if let Some(next) = ahead.take(size) {
+                next.prefetch(size);
+            }
             let keystream = aes.interleaved(
                 counters.next(),
                 #[inline(always)]

@@ -21,7 +21,7 @@ fn carries<C: Core>(matrix: &Matrix, blocks: usize) -> bool {
 }
 
 /// Applies `S::LANES` blocks of keystream to as many of `data`. Each block has a lane to itself,
-/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called in the three
+/// and each word of the matrix a vector, so the rounds need no shuffles. `beside` is called in the four
 /// gaps of each double round, with the gap's number.
 #[inline(always)]
 pub fn xor_wide<C: Core, S: Words>(
@@ -73,6 +73,7 @@ pub fn mix_wide<C: Core, S: Words>(
         two_quarters::<C, S, 1, 0>(isa, &mut x);
         beside(2);
         two_quarters::<C, S, 1, 2>(isa, &mut x);
+        beside(3);
     }
     x
 }
@@ -140,12 +141,14 @@ fn lines<C: Core, S: Words, const N: usize, const LINE: usize>(
 }
 
 /// Returns `SETS * S::LANES / 4` blocks of keystream. Each block has a quad of four vectors to
-/// itself, so one quarter round on the vectors is a whole round of the block.
+/// itself, so one quarter round on the vectors is a whole round of the block. For `beside`, see
+/// [`xor_wide`].
 #[inline(always)]
 pub fn fill_narrow<C: Core, S: Words, const SETS: usize>(
     isa: S,
     matrix: &Matrix,
     double_rounds: u32,
+    mut beside: impl FnMut(usize),
 ) -> [[S::Vector; 4]; SETS] {
     let mut input = [[isa.splat(0); 4]; SETS];
     for i in 0..4 {
@@ -166,13 +169,17 @@ pub fn fill_narrow<C: Core, S: Words, const SETS: usize>(
     let mut x = input;
     for _ in 0..double_rounds {
         x = quarter_rounds::<C, S, SETS>(isa, x);
+        beside(0);
         for set in 0..SETS {
             x[set] = C::realign(isa, x[set], 0);
         }
+        beside(1);
         x = quarter_rounds::<C, S, SETS>(isa, x);
+        beside(2);
         for set in 0..SETS {
             x[set] = C::realign(isa, x[set], 1);
         }
+        beside(3);
     }
 
     for set in 0..SETS {

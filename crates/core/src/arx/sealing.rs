@@ -25,8 +25,11 @@ pub fn xor_and_authenticate<C: Core>(
     direction: Direction,
     mut data: Data,
 ) {
-    if let Some(isa) = stitching_token(cpu) {
-        stitched::<C, _>(isa, stream, mac, cpu, direction, &mut data);
+    if let Some(isa) = stitching_token(cpu)
+        && data.len() > stream.unused()
+    {
+        let ciphertext = stitched::<C, _>(isa, stream, mac, direction, &mut data);
+        update(mac, cpu, ciphertext);
     }
     while !data.is_empty() {
         let mut piece = data.take_up_to(stream.unused() + PIECE_BYTES);
@@ -53,59 +56,54 @@ fn stitching_token(cpu: Cpu) -> Option<impl Words> {
     <simd::Portable as simd::Token>::detect(cpu).filter(|_| false)
 }
 
-/// Does the whole batches at the start of `data`, if there are several, and splits them off.
+/// Does the start of `data` and splits it off. Returns the ciphertext that `mac` has yet to take in.
+///
+/// Encrypting, the MAC takes what is written already, so it follows a batch behind. Decrypting, it
+/// must read a batch before that is overwritten, so a last partial batch is left to the caller.
 #[inline(always)]
-fn stitched<C: Core, S: Words>(
+fn stitched<'a, C: Core, S: Words>(
     isa: S,
     stream: &mut Stream,
     mac: &mut Poly1305,
-    cpu: Cpu,
     direction: Direction,
-    data: &mut Data,
-) {
+    data: &mut Data<'a>,
+) -> Input<'a> {
     let (batch_bytes, head) = (64 * S::LANES, stream.unused());
-    let batches = data.len().saturating_sub(head) / batch_bytes;
-    if batches < 2 {
-        return;
-    }
-    let mut part = data.take_up_to(head + batches * batch_bytes);
-
-    // Encrypting, the MAC follows a batch behind. Decrypting, it reads a batch before that is written.
-    let (mut ciphertext, lead) = match direction {
-        Direction::Encrypt => (part.written(), batch_bytes),
-        Direction::Decrypt => (part.input(), 0),
+    let (mut ciphertext, lead, left) = match direction {
+        Direction::Encrypt => (data.written(), 0, 0),
+        Direction::Decrypt => (data.input(), batch_bytes, (data.len() - head) % batch_bytes),
     };
-    if direction == Direction::Decrypt {
-        mac.update_zero_padded(cpu, ciphertext.take_up_to(head));
-    }
-    stream.xor::<C>(cpu, part.take_up_to(head + lead));
+    let mut part = data.take_up_to(data.len() - left);
+    ciphertext = ciphertext.take_up_to(part.len());
 
     isa.vectorize(
         #[inline(always)]
-        || {
+        move || {
             // A batch is 32 or 16 blocks of the MAC. They spread over the gaps in ten double rounds,
-            // and any that find no gap go first.
-            let gaps = if S::LANES > 4 { 3 } else { 2 };
-            let early_bytes =
-                batch_bytes.saturating_sub(16 * gaps * stream.double_rounds() as usize);
+            // and any that find no gap go first. V8 is a fifth faster with them at the end of each round.
+            let gaps: &[usize] = if S::LANES > 4 { &[0, 1, 2] } else { &[1, 3] };
+            let gap_bytes = 16 * gaps.len() * stream.double_rounds() as usize;
             let mut horner = mac.horner();
-            while let Some(batch) = part.take(batch_bytes)
-                && let Some(mut blocks) = ciphertext.take(batch_bytes)
-            {
-                horner.take_all(blocks.take_up_to(early_bytes), 1);
-                stream.xor_batch::<C, S>(
+            if direction == Direction::Decrypt {
+                horner.take_all(ciphertext.take_up_to(head), 1);
+            }
+            while stream.use_spare(isa, &mut part) {
+                let mut blocks = ciphertext.take_up_to(ciphertext.len() - part.len() + lead);
+                horner.take_all(blocks.take_up_to(blocks.len().saturating_sub(gap_bytes)), 1);
+                stream.make_more::<C, S>(
                     isa,
-                    batch,
+                    &mut part,
+                    0,
                     #[inline(always)]
                     |gap| {
-                        if gap < gaps {
+                        if gaps.contains(&gap) {
                             horner.take_one(&mut blocks, 1);
                         }
                     },
                 );
             }
             mac.resume(horner);
+            ciphertext
         },
-    );
-    mac.update_zero_padded(cpu, ciphertext);
+    )
 }

@@ -6,12 +6,12 @@ use crate::cipher::Cipher;
 use crate::cpu::Cpu;
 use crate::frame::{Failure, Outcome, Params};
 use crate::memory::{Data, Input};
-use crate::simd::{Words, with_widest};
+use crate::simd::{Twice, Words, with_widest};
 use bytemuck::{Pod, Zeroable, cast};
 use core::marker::PhantomData;
 
 /// The most keystream that one refill makes, at any vector width.
-const SPARE_BYTES: usize = if cfg!(target_arch = "x86_64") { 512 } else { 256 };
+const SPARE_BYTES: usize = if cfg!(target_arch = "x86_64") { 1024 } else { 256 };
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -76,7 +76,7 @@ impl Stream {
     fn subkey<C: Core>(&mut self, cpu: Cpu, input: [u32; 4]) -> [u32; 8] {
         self.arrange::<C>(self.key, input);
         let block: Matrix = with_widest!(cpu, |isa| {
-            let [rows] = fill_narrow::<C, _, 1>(isa, &self.matrix, self.double_rounds());
+            let [rows] = fill_narrow::<C, _, 1>(isa, &self.matrix, self.double_rounds(), |_| ());
             Input::new(bytemuck::bytes_of(&rows)).read(0)
         });
         let mut subkey = [0; 8];
@@ -120,13 +120,6 @@ impl Stream {
         SPARE_BYTES.min(self.unused as usize)
     }
 
-    /// Applies one batch of keystream, when none is unused. See [`xor_wide`].
-    #[inline(always)]
-    pub fn xor_batch<C: Core, S: Words>(&mut self, isa: S, batch: Data, beside: impl FnMut(usize)) {
-        xor_wide::<C, S>(isa, &self.matrix, self.double_rounds(), batch, beside);
-        advance::<C>(&mut self.matrix, S::LANES);
-    }
-
     #[inline(always)]
     pub fn xor<C: Core>(&mut self, cpu: Cpu, data: Data) {
         self.xor_ahead::<C>(cpu, data, 0);
@@ -135,76 +128,91 @@ impl Stream {
     /// `ahead` is how many more bytes the next call is likely to want.
     #[inline(never)]
     fn xor_ahead<C: Core>(&mut self, cpu: Cpu, mut data: Data, ahead: usize) {
-        loop {
-            self.use_spare(&mut data);
-            if data.is_empty() {
-                return;
+        with_widest!(cpu, |isa| {
+            while self.use_spare(isa, &mut data) {
+                self.make_more::<C, _>(isa, &mut data, ahead, |_| ());
             }
-            with_widest!(cpu, |isa| self.make_more::<C, _>(isa, &mut data, ahead));
+        })
+    }
+
+    /// Runs the rounds once, when no keystream is unused. Applies the result to the first batch of
+    /// `data` and splits that off or, if there is none, refills the spare bytes.
+    /// For `beside`, see [`xor_wide`].
+    #[inline(always)]
+    pub fn make_more<C: Core, S: Words>(
+        &mut self,
+        isa: S,
+        data: &mut Data,
+        ahead: usize,
+        beside: impl FnMut(usize),
+    ) {
+        // A second run of the rounds costs far more than a wider one, so take the narrowest kernel
+        // that does it all. With four lanes a narrow set is one block, too little to be worth one.
+        match data.len().saturating_add(ahead).div_ceil(16 * S::LANES) {
+            1 if S::LANES > 4 => self.refill::<C, S, 1>(isa, beside),
+            2 if S::LANES > 4 => self.refill::<C, S, 2>(isa, beside),
+            3 if S::LANES > 4 => self.refill::<C, S, 3>(isa, beside),
+            // AVX-512 has registers for two batches. On Zen 5, whose vector additions take two cycles,
+            // one leaves half the units idle, and two are 1.4 times as fast.
+            _ if S::LANES == 16 && data.len() >= 2 * 64 * S::LANES => {
+                let batches = data.take_up_to(2 * 64 * S::LANES);
+                xor_wide::<C, _>(Twice(isa), &self.matrix, self.double_rounds(), batches, beside);
+                advance::<C>(&mut self.matrix, 2 * S::LANES);
+            }
+            _ => {
+                let (double_rounds, batch_bytes) = (self.double_rounds(), 64 * S::LANES);
+                let batch = data.take(batch_bytes).unwrap_or_else(
+                    #[inline(always)]
+                    || {
+                        let spare = &mut self.spare[SPARE_BYTES - batch_bytes..];
+                        spare.fill(0);
+                        self.unused = batch_bytes as u32;
+                        Data::in_place(spare)
+                    },
+                );
+                xor_wide::<C, S>(isa, &self.matrix, double_rounds, batch, beside);
+                advance::<C>(&mut self.matrix, S::LANES);
+            }
         }
     }
 
-    /// Applies keystream to the whole batches of `data` and splits them off or, if it has none,
-    /// refills the spare bytes.
     #[inline(always)]
-    fn make_more<C: Core, S: Words>(&mut self, isa: S, data: &mut Data, ahead: usize) {
-        let double_rounds = self.double_rounds();
-        let batches = data.take_up_to(data.len() - data.len() % (64 * S::LANES));
-        if !batches.is_empty() {
-            xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, batches);
-        } else if S::LANES == 4 {
-            // A narrow set is one block here, which is too little to be worth a second kernel.
-            let spare = &mut self.spare[SPARE_BYTES - 256..];
-            spare.fill(0);
-            self.unused = 256;
-            xor_batches::<C, S>(isa, &mut self.matrix, double_rounds, Data::in_place(spare));
-        } else if data.len().saturating_add(ahead) <= 16 * S::LANES {
-            self.refill::<C, S, 1>(isa);
-        } else {
-            self.refill::<C, S, 2>(isa);
-        }
-    }
-
-    #[inline(always)]
-    fn refill<C: Core, S: Words, const SETS: usize>(&mut self, isa: S) {
-        let keystream = fill_narrow::<C, S, SETS>(isa, &self.matrix, self.double_rounds());
+    fn refill<C: Core, S: Words, const SETS: usize>(&mut self, isa: S, beside: impl FnMut(usize)) {
+        let keystream = fill_narrow::<C, S, SETS>(isa, &self.matrix, self.double_rounds(), beside);
         let length = size_of_val(&keystream);
         Data::in_place(&mut self.spare).write(SPARE_BYTES - length, keystream);
         self.unused = length as u32;
         advance::<C>(&mut self.matrix, length / 64);
     }
 
-    /// Applies spare keystream to the start of `data`, and splits that part off.
+    /// Applies spare keystream to the start of `data`, and splits that part off. Returns whether
+    /// any data is left.
     #[inline(always)]
-    fn use_spare(&mut self, data: &mut Data) {
+    pub fn use_spare<S: Words>(&mut self, isa: S, data: &mut Data) -> bool {
         let unused = self.unused();
         let mut spare = Input::new(&self.spare[SPARE_BYTES - unused..]);
         let mut head = data.take_up_to(unused);
         self.unused = (unused - head.len()) as u32;
-        while head.len() >= 16
-            && let (Some(mut chunk), Some(keystream)) = (head.take(16), spare.take(16))
-        {
-            let ([a, b], [c, d]): ([u64; 2], [u64; 2]) = (chunk.read(0), keystream.read(0));
-            chunk.write(0, [a ^ c, b ^ d]);
-        }
-        while let (Some(mut byte), Some(keystream)) = (head.take(1), spare.take(1)) {
-            byte.write(0, byte.read::<u8>(0) ^ keystream.read::<u8>(0));
-        }
+        xor_units(
+            &mut head,
+            &mut spare,
+            #[inline(always)]
+            |a, b| isa.xor(a, b),
+        );
+        xor_units(&mut head, &mut spare, |a: u64, b| a ^ b);
+        xor_units(&mut head, &mut spare, |a: u8, b| a ^ b);
+        !data.is_empty()
     }
 }
 
-/// Out of line, so that its two callers share one copy of the rounds.
-#[inline(never)]
-fn xor_batches<C: Core, S: Words>(isa: S, matrix: &mut Matrix, double_rounds: u32, mut data: Data) {
-    isa.vectorize(
-        #[inline(always)]
-        move || {
-            while let Some(batch) = data.take(64 * S::LANES) {
-                xor_wide::<C, S>(isa, matrix, double_rounds, batch, |_| ());
-                advance::<C>(matrix, S::LANES);
-            }
-        },
-    )
+/// Applies `keystream` to as many whole `T` of `data` as there are, and splits them off both.
+#[inline(always)]
+fn xor_units<T: Pod>(data: &mut Data, keystream: &mut Input, xor: impl Fn(T, T) -> T) {
+    while let Some(mut unit) = data.take(size_of::<T>())
+        && let Some(key) = keystream.take(size_of::<T>())
+    {
+        unit.write(0, xor(unit.read(0), key.read(0)));
+    }
 }
 
 #[inline(always)]

@@ -31,12 +31,12 @@ fn the_counter_carries_in_every_lane() {
             assert_eq!(call(cpu, header, [&key, &nonce, &[]], &mut data, &mut []), 0);
             data
         };
-        let start = (1 << 32) - 17;
+        let start = (1 << 32) - 33;
         let expected: Vec<u8> =
-            (0..50).flat_map(|i| keystream(every_cpu()[0], start + i, 1)).collect();
+            (0..84).flat_map(|i| keystream(every_cpu()[0], start + i, 1)).collect();
         for cpu in every_cpu() {
-            for skip in sampled(0..18) {
-                for blocks in sampled([2, 3, 4, 7, 8, 16, 31]) {
+            for skip in sampled(0..34) {
+                for blocks in sampled([2, 3, 4, 6, 7, 8, 12, 15, 16, 31, 32, 50]) {
                     let expected = &expected[64 * skip..][..64 * blocks];
                     assert_eq!(keystream(cpu, start + skip as u64, blocks), expected, "{cpu:?}");
                 }
@@ -48,9 +48,11 @@ fn the_counter_carries_in_every_lane() {
 #[test]
 fn every_instruction_set_seals_and_opens_alike() {
     let (key, nonce, aad) = (seeded_bytes(1, 32), seeded_bytes(2, 24), seeded_bytes(3, 21));
-    for (family, absorb, open) in
-        [(CHACHA, ABSORB, AUTHENTICATE | VERIFY | XOR), (SALSA, 0, DECRYPT | VERIFY)]
-    {
+    for (family, absorb, open) in [
+        (CHACHA, ABSORB, AUTHENTICATE | VERIFY | XOR),
+        (CHACHA, ABSORB, DECRYPT | VERIFY),
+        (SALSA, 0, DECRYPT | VERIFY),
+    ] {
         for length in sampled((0..2400).step_by(13).chain([70_000])) {
             let plaintext = seeded_bytes(4, length);
             let mut expected = None;

@@ -1,7 +1,7 @@
 //! Many chunks of one AEAD in one call, as formats for long files lay them out.
 //!
 //! Each chunk is followed by its tag, and the last may be short. Its nonce is the frame's, XORed
-//! with its number. `src/engine/sync/chunks.ts` does the same for the other engines.
+//! with its number. `src/engine/chunks.ts` does the same for the other engines.
 
 #[cfg(all(test, feature = "chacha"))]
 mod tests;
@@ -9,7 +9,7 @@ mod tests;
 use crate::frame::{Failure, Frame, STATE_BYTES, WINDOW_BYTES, step};
 use crate::memory::{Data, Input};
 
-const TAG_BYTES: usize = 16;
+pub const TAG_BYTES: usize = 16;
 type Tag = [u8; TAG_BYTES];
 
 /// Each chunk's call wipes the state, so the expanded key waits at this end of the window.
@@ -30,7 +30,7 @@ pub struct Layout {
 /// from that chunk on. No content of the frame can make this panic or touch other memory.
 pub fn run(frame: &mut Frame, layout: Layout, mut input: Input, mut output: Data) -> u32 {
     let (header, nonce) = (frame.header, frame.nonce);
-    let first = u64::from(header.counter[0]) | u64::from(header.counter[1]) << 32;
+    let first = header.counter();
     frame.window[KEY_AT..].copy_from_slice(bytemuck::bytes_of(&frame.state));
     frame.header.counter = [0; 2];
     frame.header.steps &= !(step::KEY | step::KEEP);

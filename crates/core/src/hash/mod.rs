@@ -7,7 +7,8 @@
 // wasm-stack: 4096 bytes
 
 pub mod blake2b;
-mod function;
+pub(crate) mod function;
+mod hkdf;
 #[cfg(target_arch = "x86_64")]
 mod sha256;
 #[cfg(target_arch = "x86_64")]
@@ -15,7 +16,7 @@ mod sha512;
 #[cfg(test)]
 mod tests;
 
-use crate::abi::algorithm::{BLAKE2B, DIGEST, HMAC};
+use crate::abi::algorithm::{BLAKE2B, DIGEST, HKDF_SHA256, HMAC};
 use crate::cipher::{Cipher, MAX_TAG_BYTES, drive};
 use crate::cpu::Cpu;
 use crate::frame::step::{AUTHENTICATE, FINISH, KEY, START};
@@ -25,7 +26,7 @@ use bytemuck::{Pod, Zeroable};
 use function::{Function, MAX_BLOCK_BYTES, Output, State};
 
 /// By their numbers in [`crate::abi::function`].
-static FUNCTIONS: [Function; 6] = [
+pub(crate) static FUNCTIONS: [Function; 6] = [
     Function::of::<sha1::Sha1>(),
     Function::of::<sha2::Sha224>(),
     Function::of::<sha2::Sha256>(),
@@ -37,6 +38,9 @@ static FUNCTIONS: [Function; 6] = [
 pub fn run(call: &mut Call) -> Outcome {
     if call.algorithm == BLAKE2B {
         return drive::<blake2b::Blake2b>((), call);
+    }
+    if call.algorithm == HKDF_SHA256 {
+        return drive::<hkdf::Expand>((), call);
     }
     let hash = FUNCTIONS.get(call.params.option as usize).ok_or(Failure::Refused)?;
     let is_whole = call.steps == KEY | START | AUTHENTICATE | FINISH;
@@ -54,7 +58,7 @@ fn whole(hash: &Function, call: &mut Call) -> Outcome {
     if call.algorithm == DIGEST {
         (hash.digest)(call.cpu, &[], call.data.input(), &mut output);
     } else {
-        let key = Key::new(hash, &call.params)?;
+        let key = Key::new(hash, call.params.key, call.params.nonce)?;
         let prefix = &key.xor(IPAD)[..hash.block_bytes];
         (hash.digest)(call.cpu, prefix, call.data.input(), &mut output);
         key.outer_hash(call.cpu, hash, &mut output);
@@ -102,7 +106,7 @@ impl Cipher for Hmac {
     const KEY_BYTES: usize = size_of::<Self>();
 
     fn set_key(&mut self, (_, hash): Self::Isa, params: &Params) -> Outcome {
-        self.key = Key::new(hash, params)?;
+        self.key = Key::new(hash, params.key, params.nonce)?;
         (hash.start)(&mut self.inner, &self.key.xor(IPAD)[..hash.block_bytes]);
         Ok(())
     }
@@ -119,8 +123,8 @@ impl Cipher for Hmac {
     }
 }
 
-const IPAD: u8 = 0x36;
-const OPAD: u8 = 0x5c;
+pub(crate) const IPAD: u8 = 0x36;
+pub(crate) const OPAD: u8 = 0x5c;
 
 /// HMAC's `K`, followed by zeros.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -128,16 +132,16 @@ const OPAD: u8 = 0x5c;
 struct Key([u8; MAX_BLOCK_BYTES]);
 
 impl Key {
-    /// The call's key and then its nonce, since a block can be longer than a frame's key. The
-    /// caller has already hashed a key that is longer than a block.
+    /// `key` and then `rest`, since a block can be longer than a frame's key. The caller has
+    /// already hashed a key that is longer than a block.
     #[inline(always)]
-    fn new(hash: &Function, &Params { key, nonce, .. }: &Params) -> Result<Self, Failure> {
-        if key.len() + nonce.len() > hash.block_bytes {
+    fn new(hash: &Function, key: &[u8], rest: &[u8]) -> Result<Self, Failure> {
+        if key.len() + rest.len() > hash.block_bytes {
             return Err(Failure::Refused);
         }
         let mut k = [0; MAX_BLOCK_BYTES];
         k[..key.len()].copy_from_slice(key);
-        k[key.len()..][..nonce.len()].copy_from_slice(nonce);
+        k[key.len()..][..rest.len()].copy_from_slice(rest);
         Ok(Self(k))
     }
 

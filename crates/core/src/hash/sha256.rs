@@ -7,11 +7,9 @@ use super::function::{self, Hasher};
 use super::sha512;
 use crate::cpu::Cpu;
 use crate::memory::Input;
+use crate::scrub::depth::LONG_HASH_BYTES;
 use crate::simd::{ShaNi, Token};
 use bytemuck::cast;
-
-/// For less, saving and restoring the crate's state costs more than the copy.
-const LONG_BYTES: usize = 2048;
 
 /// The same cube roots as SHA-512's, to 32 bits (section 4.2.2).
 const K: [[u32; 4]; 16] = {
@@ -25,7 +23,8 @@ const K: [[u32; 4]; 16] = {
 
 #[inline(always)]
 pub fn feed<D: Hasher>(cpu: Cpu, hasher: &mut D, input: Input) {
-    match ShaNi::detect(cpu).filter(|_| input.len() >= LONG_BYTES) {
+    // For less, saving and restoring the crate's state costs more than the copy.
+    match ShaNi::detect(cpu).filter(|_| input.len() >= LONG_HASH_BYTES) {
         Some(isa) => {
             function::feed_batches(hasher, input, 64, |h, blocks| compress(isa, h, blocks))
         }

@@ -8,6 +8,7 @@
 use super::function::{self, Hasher};
 use crate::cpu::Cpu;
 use crate::memory::Input;
+use crate::scrub::depth::LONG_HASH_BYTES;
 use crate::simd::{Avx2, Avx512, Longs, Sha512Variables, Token, Words};
 use bytemuck::{Zeroable, cast, cast_ref};
 use core::array::from_fn;
@@ -45,8 +46,8 @@ pub const K: [u64; 80] = [
 
 #[inline(always)]
 pub fn feed<D: Hasher>(cpu: Cpu, hasher: &mut D, input: Input) {
-    // The first batch has no rounds to hide its schedule behind.
-    match Avx2::detect(cpu).filter(|_| input.len() >= 2 * BATCH_BYTES) {
+    // The first batch has no rounds to hide its schedule behind, so two or three are no gain.
+    match Avx2::detect(cpu).filter(|_| input.len() >= LONG_HASH_BYTES) {
         Some(isa) => function::feed_batches(hasher, input, BATCH_BYTES, |h, batches| {
             compress(cpu, isa, h, batches)
         }),

@@ -82,9 +82,9 @@ fn unknown_numbers_are_refused() {
 
 #[test]
 fn batches_of_sha2_give_what_the_crate_gives() {
-    let data = seeded_bytes(3, 3000);
-    let edges = [1023, 1024, 1025, 1535, 1536, 2047, 2048];
-    for length in sampled((1000..data.len()).step_by(67).chain(edges)) {
+    let data = seeded_bytes(3, 4000);
+    let edges = [2047, 2048, 2049, 2559, 2560, 3071, 3072];
+    for length in sampled((2000..data.len()).step_by(67).chain(edges)) {
         let message = &data[..length];
         let digests = [
             sha1::Sha1::digest(message).to_vec(),
@@ -107,7 +107,7 @@ fn batches_of_sha2_give_what_the_crate_gives() {
 #[test]
 fn batches_of_sha2_start_anywhere_in_a_block() {
     let frame = &mut Box::new(Frame::zeroed());
-    let data = seeded_bytes(4, 2400);
+    let data = seeded_bytes(4, 3400);
     let digests =
         [(2, &sha2::Sha256::digest(&data)[..20]), (4, &sha2::Sha512::digest(&data)[..20])];
     for (function, digest) in digests {

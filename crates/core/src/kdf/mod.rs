@@ -1,4 +1,4 @@
-//! The password KDFs: PBKDF2, scrypt and Argon2.
+//! The password KDFs: PBKDF2, scrypt and Argon2, and bcrypt, which is a WebAssembly module of its own.
 //!
 //! They take long and may take much memory, so they do not go through a frame. A host turns a
 //! [`Request`] into a [`Plan`], finds the memory that the plan names, and advances a [`Derivation`]
@@ -10,11 +10,18 @@
 
 // wasm-stack: 16384 bytes
 
+#![cfg_attr(not(feature = "kdf"), allow(dead_code, reason = "bcrypt needs few of the helpers"))]
+
+#[cfg(feature = "kdf")]
 mod argon2;
+#[cfg(feature = "bcrypt")]
+mod bcrypt;
 mod cells;
 mod derivation;
+#[cfg(feature = "kdf")]
 mod pbkdf2;
 mod request;
+#[cfg(feature = "kdf")]
 mod scrypt;
 #[cfg(test)]
 mod tests;

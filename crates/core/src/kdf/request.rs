@@ -1,12 +1,9 @@
 //! What a host asks for, and the check of it. Nothing in a request is trusted.
 
-use super::argon2::{Argon2, Variant};
-use super::pbkdf2::Pbkdf2;
-use super::scrypt::Scrypt;
 use super::{Kdf, Line, MOST_PARTS};
 use crate::abi::kdf as algorithm;
 use crate::frame::Failure;
-use bytemuck::{Pod, Zeroable, cast};
+use bytemuck::{Pod, Zeroable};
 
 /// The most working memory, whatever JavaScript allowed: 4 GiB, and a little for state.
 const MOST_LINES: u64 = (1 << 26) + 64;
@@ -29,16 +26,50 @@ pub struct Request {
     pub input_lengths: [u32; 4],
 }
 
+impl Request {
+    pub(super) fn most_parts(&self) -> usize {
+        (self.threads as usize).clamp(1, MOST_PARTS)
+    }
+}
+
 /// A request that is valid.
 pub struct Plan {
     pub(super) request: Request,
     kdf: Chosen,
 }
 
-enum Chosen {
-    Pbkdf2(Pbkdf2),
-    Scrypt(Scrypt),
-    Argon2(Argon2),
+/// Each row gives a KDF's feature, its numbers, and its type, whose `new` checks a request.
+macro_rules! kdfs {
+    ($($feature:literal: $($number:ident)|+ => $module:ident::$kdf:ident,)*) => {
+        enum Chosen {
+            $(#[cfg(feature = $feature)]
+            $kdf(super::$module::$kdf),)*
+        }
+
+        impl Chosen {
+            fn new(request: &Request) -> Result<Self, Failure> {
+                match request.algorithm {
+                    $(#[cfg(feature = $feature)]
+                    $(algorithm::$number)|+ => super::$module::$kdf::new(request).map(Self::$kdf),)*
+                    _ => Err(Failure::Refused),
+                }
+            }
+
+            fn kdf(&self) -> &dyn Kdf {
+                match self {
+                    $(#[cfg(feature = $feature)]
+                    Self::$kdf(kdf) => kdf,)*
+                }
+            }
+        }
+    };
+}
+
+kdfs! {
+    "kdf": PBKDF2 => pbkdf2::Pbkdf2,
+    "kdf": SCRYPT => scrypt::Scrypt,
+    "kdf": ARGON2D | ARGON2I | ARGON2ID => argon2::Argon2,
+    "bcrypt": BCRYPT => bcrypt::Bcrypt,
 }
 
 impl Plan {
@@ -47,24 +78,14 @@ impl Plan {
         let (head, inputs) =
             bytes.split_at_checked(size_of::<Request>()).ok_or(Failure::Refused)?;
         let request: Request = bytemuck::pod_read_unaligned(head);
-        let Request { costs, key_length, input_lengths, .. } = request;
+        let Request { key_length, input_lengths, .. } = request;
         if input_lengths.into_iter().map(u64::from).sum::<u64>() != inputs.len() as u64
             || !(1..=MOST_KEY_BYTES).contains(&key_length)
         {
             return Err(Failure::Refused);
         }
 
-        let threads = (request.threads as usize).clamp(1, MOST_PARTS);
-        let argon2 = |variant| Argon2::new(variant, &request, threads).map(Chosen::Argon2);
-        let kdf = match request.algorithm {
-            algorithm::PBKDF2 => Pbkdf2::new(cast(costs), key_length).map(Chosen::Pbkdf2),
-            algorithm::SCRYPT => Scrypt::new(cast(costs), key_length, threads).map(Chosen::Scrypt),
-            algorithm::ARGON2D => argon2(Variant::D),
-            algorithm::ARGON2I => argon2(Variant::I),
-            algorithm::ARGON2ID => argon2(Variant::Id),
-            _ => Err(Failure::Refused),
-        }?;
-        let plan = Self { request, kdf };
+        let plan = Self { request, kdf: Chosen::new(&request)? };
         // No slice is longer than `isize::MAX` bytes, which in WebAssembly is the lower limit.
         let most_lines = MOST_LINES.min((isize::MAX as usize / size_of::<Line>()) as u64);
         if plan.kdf().lines() <= most_lines { Ok(plan) } else { Err(Failure::OutOfMemory) }
@@ -80,10 +101,6 @@ impl Plan {
     }
 
     pub(super) fn kdf(&self) -> &dyn Kdf {
-        match &self.kdf {
-            Chosen::Pbkdf2(kdf) => kdf,
-            Chosen::Scrypt(kdf) => kdf,
-            Chosen::Argon2(kdf) => kdf,
-        }
+        self.kdf.kdf()
     }
 }

@@ -89,6 +89,24 @@ fn known_answers_on_every_instruction_set() {
     }
 }
 
+#[test]
+fn bcrypt_gives_a_known_answer_with_any_pauses_and_checks_its_request() {
+    // PHP's crypt() gives "$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW".
+    let (key, salt) = (b"U*U\0".repeat(18), hex("10410410410410410410410410410410"));
+    let inputs = [&key[..], &salt, &[], &[]];
+    let good =
+        Request { algorithm: BCRYPT, costs: [5, 0, 0, 0], key_length: 23, ..Request::default() };
+    let expected = Some(hex("1bb69143f9a8d304c8d23d99ab049a77a68e2ccc744206"));
+    assert_eq!(derive(good, inputs, in_pieces(100)), expected);
+    if !cfg!(miri) {
+        assert_eq!(derive(good, inputs, in_pieces(u32::MAX)), expected);
+        assert_eq!(derive(Request { threads: 3, ..good }, inputs, on_three_threads), expected);
+    }
+    for bad in [Request { costs: [32, 0, 0, 0], ..good }, Request { key_length: 25, ..good }] {
+        assert_eq!(Plan::new(&encode(bad, inputs)).err(), Some(Failure::Refused));
+    }
+}
+
 /// With segments longer than a block of addresses, and more lanes than parts.
 #[cfg(not(miri))]
 const SHAPES: [(u32, [u32; 4]); 7] = [
@@ -154,7 +172,8 @@ fn bad_requests_are_refused() {
     const MAX: u32 = u32::MAX;
     let failure = |bytes: &[u8]| Plan::new(bytes).err();
     for (algorithm, costs, expected) in [
-        (5, [1; 4], Refused),
+        (99, [1; 4], Refused),
+        (BCRYPT, [4, 0, 0, 0], Refused),
         (PBKDF2, [99, 1, 0, 0], Refused),
         (PBKDF2, [2, 0, 0, 0], Refused),
         (SCRYPT, [0, 1, 1, 0], Refused),

@@ -154,9 +154,9 @@ fn blocks(h: Number, r: [u64; 2], message: Input, top_bit: u64) -> Number {
 
 #[inline(always)]
 fn add(a: Number, b: Number) -> Number {
-    let (low, carry) = a[0].overflowing_add(b[0]);
-    let (middle, carry) = a[1].carrying_add(b[1], carry);
-    [low, middle, a[2].wrapping_add(b[2]).wrapping_add(carry.into())]
+    let wide = |[low, middle, _]: Number| u128::from(low) | u128::from(middle) << 64;
+    let (sum, carry) = wide(a).overflowing_add(wide(b));
+    [sum as u64, (sum >> 64) as u64, a[2].wrapping_add(b[2]).wrapping_add(carry.into())]
 }
 
 /// Brings a top word of up to 2^63 + 2^62 down to at most 4, using 2^130 = 5.

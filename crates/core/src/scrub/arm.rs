@@ -12,6 +12,10 @@ pub fn scrubbed<R>(stack_bytes: usize, enter: impl FnOnce() -> R) -> R {
     let before = Dit::read();
     if let Some(dit) = before {
         dit.enabled().write();
+        // Apple asks for a speculation barrier here, so that no later instruction runs ahead of the
+        // flag. These two are one on every processor, whereas `sb` is optional.
+        // SAFETY: they only wait.
+        unsafe { asm!("dsb nsh", "isb", options(nostack, preserves_flags)) };
     }
     let result = enter();
     scrub(stack_bytes);
@@ -58,7 +62,7 @@ pub extern "C" fn scrub(stack_bytes: usize) {
     naked_asm!(
         // Registers come first, or a signal could save them to stack that is already zeroed.
         ".irp n, 0,1,2,3,4,5,6,7,16,17,18,19,20,21,22,23,24,25,26,27,28,29,30,31",
-        "movi v\\n\\().2d, #0",
+        "movi v\\n\\().16b, #0",
         ".endr",
         // The low halves of these are the caller's. Writing one zeroes the rest of its register.
         ".irp n, 8,9,10,11,12,13,14,15",

@@ -5,13 +5,22 @@
 //! were. [`depth`] says how far down that is.
 #![allow(unsafe_code)]
 
-mod depth;
+pub(crate) mod depth;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
 mod tests;
 
 #[cfg_attr(target_arch = "x86_64", path = "x86.rs")]
 #[cfg_attr(target_arch = "aarch64", path = "arm.rs")]
-#[cfg_attr(not(any(target_arch = "x86_64", target_arch = "aarch64")), path = "other.rs")]
+#[cfg_attr(any(target_arch = "arm", target_arch = "x86"), path = "bits32.rs")]
+#[cfg_attr(
+    not(any(
+        target_arch = "x86_64",
+        target_arch = "aarch64",
+        target_arch = "arm",
+        target_arch = "x86"
+    )),
+    path = "other.rs"
+)]
 mod processor;
 
 use crate::frame::Frame;

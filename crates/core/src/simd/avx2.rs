@@ -2,7 +2,7 @@
 
 use super::pin::pin_256;
 use super::sse::{Sse, pair_rotation, rotation};
-use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::x86_64::*;
 
@@ -66,6 +66,26 @@ impl Longs for Avx2 {
         fn unzip(self, blocks: [__m256i; 2]) -> [__m256i; 2] {
             let [a, b] = blocks;
             [_mm256_unpacklo_epi64(a, b), _mm256_unpackhi_epi64(a, b)]
+        }
+    }
+}
+
+impl Bytes for Avx2 {
+    intrinsics! {
+        fn add_bytes(self, a: __m256i, b: __m256i) -> __m256i { _mm256_add_epi8(a, b) }
+        // The comparison is signed, so `first` is moved to -128.
+        fn within(self, a: __m256i, first: u8, count: u8) -> __m256i {
+            let moved = _mm256_sub_epi8(a, _mm256_set1_epi8((first ^ 128) as i8));
+            _mm256_cmpgt_epi8(_mm256_set1_epi8((count ^ 128) as i8), moved)
+        }
+        fn shuffle(self, a: __m256i, order: &[u8; 16]) -> __m256i {
+            _mm256_shuffle_epi8(a, bytemuck::cast([*order; 2]))
+        }
+        fn deal(self, a: __m256i, words: usize) -> __m256i {
+            _mm256_permutevar8x32_epi32(a, self.vector_from(|i| (i / 4 * words + i % 4) as u32))
+        }
+        fn gather(self, a: __m256i, words: usize) -> __m256i {
+            _mm256_permutevar8x32_epi32(a, self.vector_from(|i| (i / words * 4 + i % words) as u32))
         }
     }
 }

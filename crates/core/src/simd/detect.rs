@@ -71,7 +71,36 @@ fn probe() -> u32 {
         let has = |bits| getauxval(AT_HWCAP) & bits == bits;
         (has(HWCAP_AES_AND_PMULL), has(HWCAP_DIT))
     };
-    #[cfg(not(any(target_os = "linux", target_os = "android")))]
+    // Windows does not tell whether the processor has DIT.
+    #[cfg(windows)]
+    let (aes, dit) = {
+        #[link(name = "kernel32", kind = "raw-dylib")]
+        unsafe extern "system" {
+            safe fn IsProcessorFeaturePresent(feature: u32) -> i32;
+        }
+        const PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE: u32 = 30;
+        (IsProcessorFeaturePresent(PF_ARM_V8_CRYPTO_INSTRUCTIONS_AVAILABLE) != 0, false)
+    };
+    // Every 64-bit iPhone has AES, and the later ones DIT.
+    #[cfg(target_os = "ios")]
+    let (aes, dit) = {
+        use core::ffi::{c_char, c_void};
+        unsafe extern "C" {
+            fn sysctlbyname(
+                name: *const c_char,
+                value: *mut c_void,
+                size: *mut usize,
+                new_value: *mut c_void,
+                new_size: usize,
+            ) -> i32;
+        }
+        let (name, none) = (c"hw.optional.arm.FEAT_DIT".as_ptr(), core::ptr::null_mut());
+        let (mut value, mut size) = (0i32, size_of::<i32>());
+        // SAFETY: it writes at most `size` bytes to `value`, and none for a name that it lacks.
+        unsafe { sysctlbyname(name, (&raw mut value).cast(), &mut size, none, 0) };
+        (true, value != 0)
+    };
+    #[cfg(not(any(target_os = "linux", target_os = "android", target_os = "ios", windows)))]
     let (aes, dit) = (cfg!(target_feature = "aes"), cfg!(target_feature = "dit"));
 
     NEON | if aes { AES } else { 0 } | if dit { DIT } else { 0 }

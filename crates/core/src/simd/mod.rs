@@ -12,8 +12,10 @@
 pub mod block;
 mod detect;
 mod portable;
+mod twice;
 pub use detect::features;
 pub use portable::Portable;
+pub use twice::Twice;
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
@@ -55,6 +57,7 @@ pub trait Token: Copy {
 /// Has the calling function start its stack frame on a cache line. Otherwise its spilled vectors
 /// straddle two lines in some processes and not in others, which cost ChaCha 5 to 8%.
 #[inline(always)]
+#[allow(dead_code, reason = "32-bit processors have no token")]
 fn align_stack() {
     #[repr(align(64))]
     struct CacheLine(#[allow(dead_code)] core::mem::MaybeUninit<u8>);
@@ -64,6 +67,7 @@ fn align_stack() {
 }
 
 /// Declares a [`Token`], given its [`crate::cpu::feature`] bits and the compiler's names for them.
+#[allow(unused_macros)]
 macro_rules! token {
     ($(#[$doc:meta])* $name:ident, $features:expr, $enable:literal) => {
         $(#[$doc])*
@@ -89,6 +93,7 @@ macro_rules! token {
         }
     };
 }
+#[allow(unused_imports)]
 pub(crate) use token;
 
 /// Defines methods of a token whose bodies are intrinsics of that token's instruction set.
@@ -159,6 +164,31 @@ pub trait Longs: Token {
     fn unzip(self, blocks: [Self::Vector; 2]) -> [Self::Vector; 2];
 }
 
+/// The same vectors as bytes, for hex and base64. Sixteen neighbouring bytes are a quad, as in
+/// [`Words`]. The methods that have a body here have the right one for a vector of at most one quad.
+///
+/// AVX-512 is left out. Its comparisons give masks, which the compiler then puts on loads, and a
+/// load under a secret mask need not take constant time.
+pub trait Bytes: Longs {
+    fn add_bytes(self, a: Self::Vector, b: Self::Vector) -> Self::Vector;
+    /// Ones in each byte that is among the `count` from `first`, which must all be below 128.
+    fn within(self, a: Self::Vector, first: u8, count: u8) -> Self::Vector;
+    /// In each quad, byte `i` of the result is byte `order[i]`.
+    fn shuffle(self, a: Self::Vector, order: &[u8; 16]) -> Self::Vector;
+
+    /// Deals out the words of `a`, so that each quad starts with the next `words` of them.
+    #[inline(always)]
+    fn deal(self, a: Self::Vector, _words: usize) -> Self::Vector {
+        a
+    }
+
+    /// The reverse: the first `words` of each quad, one after another.
+    #[inline(always)]
+    fn gather(self, a: Self::Vector, _words: usize) -> Self::Vector {
+        a
+    }
+}
+
 /// Vectors of 64-bit integers, for Argon2. Two neighbouring integers are a pair.
 pub trait Pairs: Token {
     type Vector: Pod;
@@ -208,10 +238,14 @@ pub fn prefetch(address: *const u8) {
 }
 
 /// Evaluates `$work` with `$isa` bound to the widest token that `$cpu` has, compiled for it.
+/// `x86` narrows the choice there.
 macro_rules! with_widest {
-    ($cpu:expr, |$isa:ident| $work:expr) => {{
+    ($cpu:expr, |$isa:ident| $work:expr) => {
+        $crate::simd::with_widest!($cpu, x86 = [Avx512, Avx2, Sse], |$isa| $work)
+    };
+    ($cpu:expr, x86 = [$($x86:ident),+], |$isa:ident| $work:expr) => {{
         #[cfg(target_arch = "x86_64")]
-        let result = $crate::simd::with_widest!($cpu, |$isa| $work, Avx512, Avx2, Sse);
+        let result = $crate::simd::with_widest!($cpu, |$isa| $work, $($x86),+);
         #[cfg(target_arch = "aarch64")]
         let result = $crate::simd::with_widest!($cpu, |$isa| $work, Neon);
         #[cfg(target_feature = "simd128")]

@@ -1,6 +1,6 @@
 //! 128-bit Arm vectors.
 
-use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use bytemuck::cast;
 use core::arch::aarch64::*;
@@ -52,6 +52,20 @@ impl Longs for Neon {
         }
         fn unzip(self, blocks: [uint64x2_t; 2]) -> [uint64x2_t; 2] {
             [vzip1q_u64(blocks[0], blocks[1]), vzip2q_u64(blocks[0], blocks[1])]
+        }
+    }
+}
+
+impl Bytes for Neon {
+    intrinsics! {
+        fn add_bytes(self, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t {
+            cast(vaddq_u8(cast(a), cast(b)))
+        }
+        fn within(self, a: uint64x2_t, first: u8, count: u8) -> uint64x2_t {
+            cast(vcltq_u8(vsubq_u8(cast(a), vdupq_n_u8(first)), vdupq_n_u8(count)))
+        }
+        fn shuffle(self, a: uint64x2_t, order: &[u8; 16]) -> uint64x2_t {
+            cast(vqtbl1q_u8(cast(a), cast(*order)))
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Plain Rust, for any processor.
 
-use super::{Longs, Narrow, Pairs, Token, Words};
+use super::{Bytes, Longs, Narrow, Pairs, Token, Words};
 use crate::cpu::Cpu;
 use core::array::from_fn;
 
@@ -90,6 +90,28 @@ impl Longs for Portable {
     #[inline(always)]
     fn unzip(self, blocks: [u64; 2]) -> [u64; 2] {
         blocks
+    }
+}
+
+/// 1 in each byte, and the top bit of each.
+const ONES: u64 = 0x0101_0101_0101_0101;
+const TOPS: u64 = ONES << 7;
+
+/// Half a quad. Sums leave out the top bit of each byte, so that none carries into the next.
+impl Bytes for Portable {
+    #[inline(always)]
+    fn add_bytes(self, a: u64, b: u64) -> u64 {
+        ((a & !TOPS) + (b & !TOPS)) ^ ((a ^ b) & TOPS)
+    }
+    #[inline(always)]
+    fn within(self, a: u64, first: u8, count: u8) -> u64 {
+        let at_least = |least: u8| (a & !TOPS) + ONES * u64::from(128 - least);
+        let tops = (at_least(first) ^ at_least(first + count)) & !a & TOPS;
+        tops | (tops - (tops >> 7))
+    }
+    #[inline(always)]
+    fn shuffle(self, a: u64, order: &[u8; 16]) -> u64 {
+        u64::from_le_bytes(from_fn(|i| a.to_le_bytes()[usize::from(order[i] % 8)]))
     }
 }
 

@@ -1,6 +1,6 @@
 //! 128-bit x86 vectors.
 
-use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::{asm, x86_64::*};
 
@@ -82,6 +82,20 @@ impl Longs for Sse {
         fn multiply(self, a: __m128i, b: __m128i) -> __m128i { _mm_mul_epu32(a, b) }
         fn unzip(self, blocks: [__m128i; 2]) -> [__m128i; 2] {
             [_mm_unpacklo_epi64(blocks[0], blocks[1]), _mm_unpackhi_epi64(blocks[0], blocks[1])]
+        }
+    }
+}
+
+impl Bytes for Sse {
+    intrinsics! {
+        fn add_bytes(self, a: __m128i, b: __m128i) -> __m128i { _mm_add_epi8(a, b) }
+        // The comparison is signed, so `first` is moved to -128.
+        fn within(self, a: __m128i, first: u8, count: u8) -> __m128i {
+            let moved = _mm_sub_epi8(a, _mm_set1_epi8((first ^ 128) as i8));
+            _mm_cmpgt_epi8(_mm_set1_epi8((count ^ 128) as i8), moved)
+        }
+        fn shuffle(self, a: __m128i, order: &[u8; 16]) -> __m128i {
+            _mm_shuffle_epi8(a, bytemuck::cast(*order))
         }
     }
 }

@@ -1,9 +1,9 @@
 // Browsers, workerd and React Native.
 
-import { toBase64, toBase64url } from '@exodus/bytes/base64.js';
-import { toHex } from '@exodus/bytes/hex.js';
 import { utf8toStringLoose } from '@exodus/bytes/utf8.js';
-import { utf8ToBytes } from '../../../api/noble/encoding.js';
+import { bytesToBase64, bytesToBase64url } from '../../../api/text/base64.js';
+import { bytesToHex } from '../../../api/text/hex.js';
+import { utf8ToBytes } from '../../../api/utf8.js';
 import { readBase64, readHex } from '../digits.js';
 import { HoldingWriter } from '../writer.js';
 import type { EncodingName, Host } from './types.js';
@@ -46,9 +46,9 @@ const TO_BYTES: Record<EncodingName, (text: string) => Uint8Array> = {
 
 const TO_TEXT: Record<EncodingName, (bytes: Uint8Array) => string> = {
   utf8: utf8toStringLoose,
-  hex: toHex,
-  base64: toBase64,
-  base64url: toBase64url,
+  hex: bytesToHex,
+  base64: bytesToBase64,
+  base64url: bytesToBase64url,
   latin1: (bytes) => fromCodeUnits(bytes.length, (i) => bytes[i]),
   ascii: (bytes) => fromCodeUnits(bytes.length, (i) => bytes[i] & 0x7f),
   utf16le: (bytes) =>

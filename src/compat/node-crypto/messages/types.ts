@@ -4,8 +4,8 @@ import type { Start } from '../../../api/incremental/begin.js';
 
 /** Its key and nonce are copies of the right lengths, which the message then owns. */
 export interface Beginning extends Start {
-  /** Checked, if the algorithm has a tag. */
-  readonly tagLength: number | undefined;
+  /** The only length that a tag may have, if the algorithm has one. */
+  readonly tagLength: number;
 }
 
 /** A message lacks the methods that its algorithm has no use for. */

@@ -1,7 +1,7 @@
-// XTS and key wrap, in which the data of each `update` is a unit of its own.
+// XTS and key wrap, whose data is one unit. It comes in one `update`.
 
 import { xts } from '../../../aes.js';
-import { type Prepare, run } from '../../../api/aes/cipher.js';
+import { run } from '../../../api/aes/cipher.js';
 import { prepareKw, prepareKwp } from '../../../api/aes/key-wrap.js';
 import { wipe } from '../../../base/bytes.js';
 import { hasEqualHalves } from '../../../modes/xts.js';
@@ -10,16 +10,22 @@ import { allocate, moveToResult } from '../results.js';
 import type { Beginning, Message } from './types.js';
 
 function unitMessage({ key }: Beginning, convert: (data: Uint8Array) => Uint8Array): Message {
+  let isDone = false;
   return {
     update(data) {
+      if (isDone) throw dataRefused();
       try {
-        return convert(data);
+        const result = convert(data);
+        isDone = true;
+        return result;
       } catch (error) {
         const isRefusal = hasCode(error, 'ERR_INVALID_ARGUMENT', 'ERR_LIMIT', 'ERR_AUTHENTICATION');
         throw isRefusal ? dataRefused() : error;
       }
     },
-    finish: () => undefined,
+    finish(): undefined {
+      if (!isDone) throw new Error('Unsupported state');
+    },
     wipe: () => wipe(key),
   };
 }
@@ -34,7 +40,7 @@ export function xtsMessage(beginning: Beginning): Message {
   });
 }
 
-function wrappingMessage(prepare: Prepare, beginning: Beginning): Message {
+function wrappingMessage(prepare: typeof prepareKw, beginning: Beginning): Message {
   return unitMessage(beginning, (data) => {
     if (data.length === 0) return allocate(0);
     return moveToResult(run(prepare({ ...beginning, data, output: undefined })));

@@ -1,9 +1,8 @@
 // Writes ASCII armor: strict PEM (RFC 7468, figure 3).
 
-import { toBase64 } from '@exodus/bytes/base64.js';
-import { concatBytes } from '../../../api/noble/arrays.js';
-import { utf8ToBytes } from '../../../api/noble/encoding.js';
-import { EMPTY } from '../../../base/bytes.js';
+import { bytesToBase64 } from '../../../api/text/base64.js';
+import { utf8ToBytes } from '../../../api/utf8.js';
+import { EMPTY, joinBytes } from '../../../base/bytes.js';
 import type { Encoder } from '../../machine.js';
 import { ascii, LF } from '../../text.js';
 import { ARMOR_BEGIN, ARMOR_END } from '../marks.js';
@@ -17,20 +16,20 @@ export function armorWriter(): Encoder {
   let held = EMPTY;
   return {
     update(next) {
-      const bytes = concatBytes(held, next);
+      const bytes = joinBytes([held, next]);
       const length = bytes.length - (bytes.length % LINE_BYTES);
       const text = lines(begin, bytes.subarray(0, length));
       begin = EMPTY;
       held = bytes.slice(length);
       return text;
     },
-    final: () => concatBytes(lines(begin, held), ascii(`${ARMOR_END}\n`)),
+    final: () => joinBytes([lines(begin, held), ascii(`${ARMOR_END}\n`)]),
   };
 }
 
 /** `start`, and then the base64 of `bytes` in lines. Breaking the string takes twice as long. */
 function lines(start: Uint8Array, bytes: Uint8Array): Uint8Array {
-  const digits = utf8ToBytes(toBase64(bytes));
+  const digits = utf8ToBytes(bytesToBase64(bytes));
   const text = new Uint8Array(start.length + digits.length + Math.ceil(digits.length / COLUMNS));
   text.set(start);
   // The digits start at the end, and each line moves forward to its place.

@@ -4,7 +4,7 @@ const { decryptStream, encryptStream } = require('../../../../dist/node/stream.c
 
 test('five bytes go through both streams', async () => {
   (globalThis.vi ?? jest).useFakeTimers();
-  const key = new Uint8Array(32);
+  const key = new Uint8Array(32).fill(7);
   const source = ReadableStream.from([Uint8Array.of(1, 2, 3, 4, 5)]);
   const output = source.pipeThrough(encryptStream(key)).pipeThrough(decryptStream(key));
   const bytes = [];

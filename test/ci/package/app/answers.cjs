@@ -88,6 +88,7 @@ exports.answers = function answers(library) {
     );
   });
   found.openMany = library.openMany(key, sealed, AAD).map(hex).join();
+  found.base64 = library.utils.bytesToBase64(bytes(LENGTHS.at(-1), 6));
   const salt = bytes(16, 5);
   found.ff1 = ff1.FF1(10, key, salt).encrypt([3, 1, 4, 1, 5, 9, 2, 6, 5]).join('');
   found.hkdf = hex(kdf.hkdf(hash.sha256, key, salt, AAD, 70));

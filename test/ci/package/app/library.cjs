@@ -15,4 +15,5 @@ module.exports = {
   password: require('fleetcipher/password.js'),
   salsa: require('fleetcipher/salsa'),
   stream: require('fleetcipher/stream.js'),
+  utils: require('fleetcipher/utils'),
 };

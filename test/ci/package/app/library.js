@@ -14,3 +14,4 @@ export * as keyring from 'fleetcipher/keyring.js';
 export * as password from 'fleetcipher/password';
 export * as salsa from 'fleetcipher/salsa.js';
 export * as stream from 'fleetcipher/stream';
+export * as utils from 'fleetcipher/utils.js';

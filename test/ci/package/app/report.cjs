@@ -7,7 +7,7 @@ function watchWasm() {
   WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
     construct(Instance, [module, imports]) {
       const instance = new Instance(module, imports);
-      modules.add(module);
+      if (instance.exports.memory) modules.add(module);
       return instance;
     },
   });
@@ -47,7 +47,7 @@ async function streamsRoundTrip({ stream, age }) {
   return true;
 }
 
-/** A stored token, and a stored password string. */
+/** A stored token, and stored password strings. */
 async function storedData({ keyring, password }) {
   const ring = keyring.keyring({
     2164392708: '000102030405060708090a0b0c0d0e0f101112131415161718191a1b1c1d1e1f',
@@ -56,9 +56,11 @@ async function storedData({ keyring, password }) {
     'AYECAwTETpLnnfr_uIb2Rm_1RVui5_RKn9TpoVJSh_zLHzuJorgaF57BZ2zMhVEdRPByTh-0wP1A29W6sRCwelY';
   const hash =
     '$argon2id$v=19$m=64,t=2,p=2$RwtGgAP4Co3Z0LxBOXm9iw$09YayiHaonrUJfQ6Wr56r/4kXOXEoQFRHSBY1plxlUo';
+  const bcrypt = '$2a$05$CCCCCCCCCCCCCCCCCCCCC.E5YPO9kmyuRGyh0XouQYb4YMJKvyOeW';
   return [
     ring.openText(token, 'users.note:17:\xe9'),
-    await password.verifyPassword(hash, 'correct h\xf6rse'),
+    (await password.verifyPassword(hash, 'correct h\xf6rse')) &&
+      (await password.verifyPassword(bcrypt, 'U*U')),
   ];
 }
 
@@ -66,14 +68,13 @@ async function storedData({ keyring, password }) {
 exports.report = async function report(library) {
   try {
     const modules = watchWasm();
-    const found = answers(library);
     return JSON.stringify({
-      wasmModules: modules.size,
       engine: library.engine(),
-      answers: { ...found, ...(await asyncAnswers(library)) },
+      answers: { ...answers(library), ...(await asyncAnswers(library)) },
       seal: sealAndOpen(library),
       stored: await storedData(library),
       streams: await streamsRoundTrip(library),
+      wasmModules: modules.size,
     });
   } catch (error) {
     return JSON.stringify({ error: `${error}\n${error.stack}` });

@@ -55,6 +55,7 @@ const oracles = {
       return { ...cipher, encryptAsync: cipher.encrypt, decryptAsync: cipher.decrypt };
     },
   },
+  utils: { bytesToBase64: (data) => Buffer.from(data).toString('base64') },
   salsa: await noble('salsa'),
   aes: { ...(await noble('aes')), ccm, cfb8: mode('cfb8'), ofb: mode('ofb'), xts: mode('xts') },
   ff1: await noble('ff1'),
@@ -106,7 +107,9 @@ export function assertReport(output, engine, host = {}) {
 }
 
 /** @param {string} output what ../app/files.js printed */
-export function assertFiles(output, { hasWorker = false } = {}) {
-  const stopping = hasWorker ? ['.fleetcipher-N.tmp,plain,sealed', 'plain,sealed'] : [];
+export function assertFiles(output, { hasWorker = false, isWindows = false } = {}) {
+  // On Linux an unfinished file has no name.
+  const midway = `${isWindows ? '.fleetcipher-N.tmp,' : ''}plain,sealed`;
+  const stopping = hasWorker ? [midway, 'plain,sealed'] : [];
   assert.deepEqual(output.trim().split(/\r?\n/), ['the text', 'plain,sealed', ...stopping]);
 }

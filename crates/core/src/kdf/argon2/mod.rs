@@ -9,6 +9,7 @@ mod segment;
 
 use super::cells::{self, Line};
 use super::{Context, Cost, Kdf, MOST_PARTS, Request, Task, by_item, share};
+use crate::abi::kdf as algorithm;
 use crate::frame::Failure;
 use crate::simd::with_widest;
 use bytemuck::{Pod, Zeroable};
@@ -66,7 +67,12 @@ enum Stage {
 }
 
 impl Argon2 {
-    pub fn new(variant: Variant, request: &Request, threads: usize) -> Result<Self, Failure> {
+    pub fn new(request: &Request) -> Result<Self, Failure> {
+        let variant = match request.algorithm {
+            algorithm::ARGON2D => Variant::D,
+            algorithm::ARGON2I => Variant::I,
+            _ => Variant::Id,
+        };
         let Request { key_length, input_lengths: [_, salt_length, ..], .. } = *request;
         let costs @ Costs { t, m, p, version } = bytemuck::cast(request.costs);
         let are_costs_valid = t >= 1 && (1..1 << 24).contains(&p) && m >= 8 * p;
@@ -76,7 +82,7 @@ impl Argon2 {
         }
         let lanes = p as usize;
         // More parts than threads keep all threads busy when they do not divide the lanes.
-        let parts = if threads == 1 { 1 } else { lanes.min(MOST_PARTS) };
+        let parts = if request.most_parts() == 1 { 1 } else { lanes.min(MOST_PARTS) };
         Ok(Self {
             variant,
             costs,

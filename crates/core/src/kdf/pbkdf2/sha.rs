@@ -3,22 +3,17 @@
 //! Nearly all that it hashes is one block of key and then one digest. So the last block always has
 //! the same padding, and each hash is one call of the compression function.
 
+use crate::hash::function::{Hasher, MAX_BLOCK_BYTES, State};
 use bytemuck::{Pod, pod_read_unaligned};
 use sha2::block_api::{compress256, compress512};
-use sha2::digest::common::hazmat::{SerializableState, SerializedState};
-use sha2::digest::{Digest, common::BlockSizeUser, typenum::Unsigned};
+use sha2::digest::typenum::Unsigned;
 
-pub const MAX_BLOCK_BYTES: usize = 128;
 type Block = [u8; MAX_BLOCK_BYTES];
 
-/// A hash under way, as its crate serialises it: first the chaining value, in little-endian words.
-/// SHA-512's is the longest.
-pub type Saved = [u8; 64 + 16 + MAX_BLOCK_BYTES];
-
-pub trait Hasher: Digest + BlockSizeUser + SerializableState {
+pub trait Rehash: Hasher {
     /// `start` has hashed one block, and `block` is a digest with its `padding`. Replaces that
     /// digest with the digest of both.
-    fn rehash(start: &Saved, block: &mut Block);
+    fn rehash(start: &State, block: &mut Block);
 
     /// FIPS 180-4, section 5.1, with room for the digest in front.
     fn padding() -> Block {
@@ -28,28 +23,16 @@ pub trait Hasher: Digest + BlockSizeUser + SerializableState {
         block[end - 2..end].copy_from_slice(&(8 * (end + length) as u16).to_be_bytes());
         block
     }
-
-    fn save(&self) -> Saved {
-        let mut saved = [0; size_of::<Saved>()];
-        saved[..Self::SerializedStateSize::USIZE].copy_from_slice(&self.serialize());
-        saved
-    }
-
-    fn restore(saved: &Saved) -> Self {
-        let Ok(hasher) = Self::deserialize(&SerializedState::<Self>::from_fn(|i| saved[i])) else {
-            unreachable!("only `save` writes a state")
-        };
-        hasher
-    }
 }
 
 #[inline(always)]
 fn rehash<D: Hasher, Word: Pod, const WORDS: usize, const BLOCK_BYTES: usize>(
     compress: fn(&mut [Word; WORDS], &[[u8; BLOCK_BYTES]]),
     to_big_endian: fn(Word) -> Word,
-    start: &Saved,
+    start: &State,
     block: &mut Block,
 ) {
+    // A state starts with the chaining value, in little-endian words.
     let mut words = pod_read_unaligned(&start[..size_of::<[Word; WORDS]>()]);
     compress(&mut words, &block.as_chunks().0[..1]);
     let (digest, length) = (words.map(to_big_endian), D::OutputSize::USIZE);
@@ -58,9 +41,9 @@ fn rehash<D: Hasher, Word: Pod, const WORDS: usize, const BLOCK_BYTES: usize>(
 
 macro_rules! hashers {
     ($($hash:ty: $compress:expr, $word:ty;)*) => {$(
-        impl Hasher for $hash {
+        impl Rehash for $hash {
             #[inline(always)]
-            fn rehash(start: &Saved, block: &mut Block) {
+            fn rehash(start: &State, block: &mut Block) {
                 rehash::<Self, $word, _, _>($compress, <$word>::to_be, start, block);
             }
         }

@@ -10,7 +10,7 @@ mod mix;
 
 use super::cells::{self, Line};
 use super::pbkdf2::{self, Pbkdf2};
-use super::{Context, Cost, Kdf, Task, share};
+use super::{Context, Cost, Kdf, Request, Task, share};
 use crate::frame::Failure;
 use crate::simd::{Narrow, Words, with_widest};
 use bytemuck::{Pod, Zeroable};
@@ -19,7 +19,7 @@ use core::ops::Range;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Costs {
+struct Costs {
     log_n: u32,
     r: u32,
     p: u32,
@@ -43,19 +43,19 @@ pub struct Scrypt {
 }
 
 impl Scrypt {
-    pub fn new(costs: Costs, key_length: u32, threads: usize) -> Result<Self, Failure> {
-        let Costs { log_n, r, p, .. } = costs;
+    pub fn new(request: &Request) -> Result<Self, Failure> {
+        let Costs { log_n, r, p, .. } = bytemuck::cast(request.costs);
         if !(1..32).contains(&log_n) || r == 0 || p == 0 {
             return Err(Failure::Refused);
         }
         let b_bytes = r.checked_mul(p).and_then(|blocks| blocks.checked_mul(128));
         Ok(Self {
             expand: Pbkdf2::once_with_sha256(b_bytes.ok_or(Failure::OutOfMemory)?),
-            compress: Pbkdf2::once_with_sha256(key_length),
+            compress: Pbkdf2::once_with_sha256(request.key_length),
             n: 1 << log_n,
             block: 2 * r as usize,
             p: p as usize,
-            parts: threads.min(p as usize),
+            parts: request.most_parts().min(p as usize),
         })
     }
 

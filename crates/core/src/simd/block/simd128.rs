@@ -2,6 +2,7 @@
 
 use super::{Block, Blocks, Lookup};
 use crate::cpu::Cpu;
+use crate::simd::simd128::load_constant;
 use crate::simd::{Simd128, Token, intrinsics};
 use core::arch::wasm32::*;
 
@@ -29,17 +30,7 @@ impl Blocks for Simd128 {
             }
         }
         fn shuffle(self, a: v128, order: v128) -> v128 { u8x16_swizzle(a, order) }
-    }
-
-    /// The V8 of Node 20 builds a vector literal from two integers at every use. A load is faster,
-    /// and a volatile one is not turned back into a literal.
-    #[inline(always)]
-    fn constant(self, block: &Block) -> v128 {
-        #[derive(Clone, Copy)]
-        #[repr(C, packed)]
-        struct Unaligned(v128);
-        // SAFETY: the types have the same size and alignment, and any bytes are a vector.
-        unsafe { core::ptr::from_ref(block).cast::<Unaligned>().read_volatile().0 }
+        fn constant(self, block: &Block) -> v128 { load_constant(block) }
     }
 }
 

@@ -1,13 +1,14 @@
 // CTR, CBC and CBC-MAC on WebCrypto, and with them the modes that are made of those.
 
 import { addTo, copyOf } from '../../../../base/block.js';
-import { EMPTY } from '../../../../base/bytes.js';
+import { equal } from '../../../../base/bytes.js';
 import * as abi from '../../../abi.js';
 import { AUTHENTICATE, DECRYPT, ENCRYPT, FINISH, KEY, START, XOR } from '../../../abi.js';
-import type { Kernel } from '../../../kernels/kernel.js';
-import { type Operation, operation, type Plan } from '../../../operation.js';
-import type { OperationExecutor } from '../types.js';
-import { type Call, inPieces, joined, PIECE_BYTES, type Translate, withPlain } from './pieces.js';
+import { CBC_ENCRYPT } from '../../../kernels/aes.js';
+import { type Kernel, type Operation, operation, type Plan } from '../../../operation.js';
+import { perform } from '../../../perform.js';
+import type { Executor } from '../../snapshot.js';
+import { type Call, inPieces, joined, PIECE_BYTES, type Translate } from './pieces.js';
 
 function pieceOf(op: Operation, at: number, nonce: Uint8Array): Operation {
   const [input, output] = [op.input, op.output].map((side) => side.subarray(at, at + PIECE_BYTES));
@@ -60,29 +61,33 @@ function* summedPieces({ algorithm, key, nonce, input, tag }: Operation): Plan {
 function encryption(input: Uint8Array, params: Pick<Call, 'name'> & Algorithm): Call {
   return {
     name: params.name,
-    make: (key) => withPlain(input, (data) => crypto.subtle.encrypt(params, key, data)),
+    make: (key) => crypto.subtle.encrypt(params, key, input as BufferSource),
   };
 }
 
 /** WebCrypto insists on padding, so the ciphertext gets a block that decrypts to padding alone. */
-function chainedDecryption({ nonce, input }: Operation): Call {
-  const name = 'AES-CBC';
-  const chainedTo = (iv: Uint8Array) => ({ name, iv: iv as BufferSource });
-  let padding = EMPTY;
+function chainedDecryption({ key, nonce, input }: Operation): Call {
+  const padding = new Uint8Array(16).fill(16);
+  perform(operation(CBC_ENCRYPT, KEY | START | ENCRYPT, key, lastBlock(input), padding, padding));
+  const params = { name: 'AES-CBC', iv: nonce } as const;
   return {
-    name,
-    async prepare(key) {
-      const last = chainedTo(lastBlock(input));
-      padding = new Uint8Array(await crypto.subtle.encrypt(last, key, EMPTY as BufferSource));
-    },
-    make: (key) => crypto.subtle.decrypt(chainedTo(nonce), key, joined(input, padding)),
+    name: params.name,
+    make: (imported) => crypto.subtle.decrypt(params, imported, joined(input, padding)),
   };
+}
+
+/** Safari does not carry from the low 64 bits of a counter into the high ones. */
+function carriesPast64Bits({ nonce, input }: Operation): boolean {
+  const end = copyOf(nonce, 0, 16);
+  addTo(end, Math.ceil(input.length / 16));
+  return !equal(end.subarray(0, 8), nonce.subarray(0, 8));
 }
 
 /** For CTR in which the whole block counts. */
 export const translateCounter: Translate = (op) => {
   if (!is(op, abi.CTR, XOR) || op.option !== abi.COUNT_WHOLE) return undefined;
   if (op.input.length > PIECE_BYTES) return counterPieces(op);
+  if (carriesPast64Bits(op)) return undefined;
   const params = { name: 'AES-CTR', counter: op.nonce, length: 128 } as const;
   return encryption(op.input, params);
 };
@@ -100,6 +105,8 @@ export function is(op: Operation, definition: abi.Definition, steps: number): bo
   return (op.algorithm as Kernel).definition === definition && op.steps === (KEY | START | steps);
 }
 
-export const aesOnWebCrypto: OperationExecutor = /* @__PURE__ */ inPieces(
-  (op) => translateCounter(op) ?? translateChained(op),
-);
+const translateAes: Translate = (op) => translateCounter(op) ?? translateChained(op);
+
+/** For the modes that are built on CTR and CBC, in the builds for browsers. */
+export const AES_ON_WEBCRYPTO: Executor | undefined =
+  BUILD === 'web' ? /* @__PURE__ */ inPieces(translateAes) : undefined;

@@ -1,27 +1,17 @@
 // Chunks of AES-GCM on WebCrypto: a call for each, and several under way at once.
 
-import { throwIfAborted } from '../../../../base/signal.js';
-import { GCM } from '../../../abi.js';
-import { type ChunkBatch, type ChunkCipher, chunkNonce, TAG_BYTES } from '../../../sync/chunks.js';
-import { chunksOnThisThread } from '../this-thread/chunks.js';
-import type { ChunkExecutor, ChunkRequest } from '../types.js';
-import {
-  consume,
-  hasWebCrypto,
-  importKey,
-  inItsTurn,
-  LEAST_CALL_BYTES,
-  outcomeOf,
-} from './subtle.js';
+import { wipe } from '../../../../base/bytes.js';
+import { type Signal, throwIfAborted } from '../../../../base/signal.js';
+import { type ChunkBatch, type ChunkCipher, numbered, TAG_BYTES } from '../../../chunks.js';
+import { inOneTurn } from '../../event-loop.js';
+import { chunksInTurns } from '../this-thread.js';
+import { consume, importKey, outcomeOf } from './subtle.js';
+
+/** A batch whose result has no place yet. */
+type ChunkRequest = Omit<ChunkBatch, 'output'>;
 
 /** Each chunk under way has up to two copies in the browser. */
 const CHUNKS_AT_ONCE = 8;
-
-function accepts({ cipher, input }: ChunkRequest): boolean {
-  const { algorithm } = cipher.scheme;
-  const isGcm = !algorithm.plan && algorithm.definition === GCM && cipher.nonce.length === 12;
-  return isGcm && input.length >= LEAST_CALL_BYTES && hasWebCrypto();
-}
 
 function stridesOf({ cipher, isSealing }: ChunkRequest): [input: number, output: number] {
   const sealed = cipher.chunkLength + TAG_BYTES;
@@ -32,31 +22,48 @@ function stridesOf({ cipher, isSealing }: ChunkRequest): [input: number, output:
 const keys = /* @__PURE__ */ new WeakMap<ChunkCipher, Promise<CryptoKey | undefined>>();
 
 function keyOf(cipher: ChunkCipher): Promise<CryptoKey | undefined> {
-  const key =
-    keys.get(cipher) ??
-    importKey(cipher.key, 'AES-GCM', 'encrypt', 'decrypt').catch(() => undefined);
+  const key = keys.get(cipher) ?? importKey(cipher.key, 'AES-GCM', 'encrypt', 'decrypt');
   keys.set(cipher, key);
   return key;
 }
 
+/**
+ * Wiped arrays for nonces, which no call is using. Giving Chromium a new one for each chunk takes a
+ * fifth as long as sealing the chunk.
+ */
+const idleNonces: Uint8Array[] = [];
+
+function nonceFor({ nonce, counterEnd }: ChunkCipher, number: number): Uint8Array {
+  const copy = idleNonces.pop() ?? new Uint8Array(nonce.length);
+  copy.set(nonce);
+  return numbered(copy, counterEnd, number);
+}
+
+function releaseNonces(nonces: Uint8Array[]): void {
+  wipe(...nonces);
+  if (idleNonces.length < CHUNKS_AT_ONCE) idleNonces.push(...nonces);
+}
+
 /** The results of the first few chunks, up to one that WebCrypto does not do. */
-async function convertFirst(request: ChunkRequest, check: () => void): Promise<Uint8Array[]> {
+export async function firstChunksOnWebCrypto(
+  request: ChunkRequest,
+  check: () => void,
+): Promise<Uint8Array[]> {
   const { cipher, isSealing, first, input } = request;
   const [stride] = stridesOf(request);
   const length = Math.min(Math.ceil(input.length / stride), CHUNKS_AT_ONCE);
-  const nonces = Array.from({ length }, (_, i) =>
-    chunkNonce(cipher.nonce, cipher.counterEnd, first + i),
-  );
+  const nonces = Array.from({ length }, (_, i) => nonceFor(cipher, first + i));
   const key = await keyOf(cipher);
-  if (!key) return [];
 
   const convert = (iv: Uint8Array, i: number) =>
     outcomeOf(() => {
       const params = { name: 'AES-GCM', iv: iv as BufferSource };
       const chunk = input.subarray(i * stride, (i + 1) * stride) as BufferSource;
-      return crypto.subtle[isSealing ? 'encrypt' : 'decrypt'](params, key, chunk);
+      return crypto.subtle[isSealing ? 'encrypt' : 'decrypt'](params, key as CryptoKey, chunk);
     });
-  const results = await inItsTurn(() => Promise.all(nonces.map(convert)), check);
+  const results = await inOneTurn(() => Promise.all(key ? nonces.map(convert) : []), check).finally(
+    () => releaseNonces(nonces),
+  );
   const missing = results.indexOf(undefined);
   if (missing >= 0) for (const result of results.splice(missing)) result?.fill(0);
   return results as Uint8Array[];
@@ -70,28 +77,23 @@ function after(batch: ChunkBatch, count: number): ChunkBatch {
   return { ...batch, first: batch.first + count, input, output };
 }
 
-export const chunksOnWebCrypto: ChunkExecutor = {
-  accepts,
-  batchBytes: (cipher) => chunksOnThisThread.batchBytes(cipher),
-  runApart: (request, check) => (accepts(request) ? convertFirst(request, check) : undefined),
-  async run(batch, signal) {
-    const [key, nonce] = [batch.cipher.key.slice(), batch.cipher.nonce.slice()];
-    let rest = { ...batch, cipher: { ...batch.cipher, key, nonce } } as ChunkBatch;
-    keys.set(rest.cipher, keyOf(batch.cipher));
-    try {
-      while (rest.input.length > 0) {
-        const results = await convertFirst(rest, () => throwIfAborted(signal));
-        if (results.length === 0) break;
-        for (const result of results) {
-          consume(result, () => rest.output.set(result));
-          rest = after(rest, 1);
-        }
+export async function chunksOnWebCrypto(batch: ChunkBatch, signal: Signal): Promise<number> {
+  const [key, nonce] = [batch.cipher.key.slice(), batch.cipher.nonce.slice()];
+  let rest = { ...batch, cipher: { ...batch.cipher, key, nonce } } as ChunkBatch;
+  keys.set(rest.cipher, keyOf(batch.cipher));
+  try {
+    while (rest.input.length > 0) {
+      const results = await firstChunksOnWebCrypto(rest, () => throwIfAborted(signal));
+      if (results.length === 0) break;
+      for (const result of results) {
+        consume(result, () => rest.output.set(result));
+        rest = after(rest, 1);
       }
-      const others = rest.input.length > 0 ? await chunksOnThisThread.run(rest, signal) : 0;
-      return rest.first - batch.first + others;
-    } finally {
-      key.fill(0);
-      nonce.fill(0);
     }
-  },
-};
+    const others = rest.input.length > 0 ? await chunksInTurns(rest, signal) : 0;
+    return rest.first - batch.first + others;
+  } finally {
+    key.fill(0);
+    nonce.fill(0);
+  }
+}

@@ -14,18 +14,10 @@ import * as abi from '../../../abi.js';
 import { ABSORB, DECRYPT, ENCRYPT, FINISH, KEY, START, VERIFY, XOR } from '../../../abi.js';
 import { CTR, GCM, GHASH } from '../../../kernels/aes.js';
 import { type Operation, operation } from '../../../operation.js';
-import { perform } from '../../../sync/perform.js';
-import type { OperationExecutor } from '../types.js';
+import { perform } from '../../../perform.js';
+import type { Executor } from '../../snapshot.js';
 import { is, translateCounter } from './aes.js';
-import {
-  type Call,
-  inPieces,
-  joined,
-  PIECE_BYTES,
-  type Pieces,
-  type Translate,
-  withPlain,
-} from './pieces.js';
+import { type Call, inPieces, joined, PIECE_BYTES, type Pieces, type Translate } from './pieces.js';
 
 const SEAL = ABSORB | ENCRYPT | FINISH;
 const OPEN = ABSORB | DECRYPT | VERIFY;
@@ -58,10 +50,13 @@ function addLengths(sum: Uint8Array, h: Uint8Array, aadLength: number, textLengt
   wipe(block);
 }
 
+/** It is empty before the start and past the end. */
+function pieceAt(bytes: Uint8Array, at: number): Uint8Array {
+  return at < 0 ? EMPTY : bytes.subarray(at, at + PIECE_BYTES);
+}
+
 function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): Pieces {
   const [h, mask, sum, pieceTag] = Array.from({ length: 4 }, () => new Uint8Array(16));
-  // For ciphertext, since both passes over it must see the same bytes whatever the caller does.
-  const rooms = [new Uint8Array(PIECE_BYTES), new Uint8Array(PIECE_BYTES)];
 
   const counting = (counter: Uint8Array, from: Uint8Array, to = from): Operation =>
     operation(CTR, KEY | START | XOR, key, counter, from, to);
@@ -90,19 +85,16 @@ function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): 
     yield counting(new Uint8Array(16), h);
     yield counting(counterBlock(1), mask);
     for (let at = 0; at < aad.length; at += PIECE_BYTES) {
-      yield* absorb(aad.subarray(at, at + PIECE_BYTES));
+      yield* absorb(pieceAt(aad, at));
     }
-    let previous = EMPTY;
-    for (let at = 0; at < input.length; at += PIECE_BYTES) {
-      const [source, target] = [input, output].map((side) => side.subarray(at, at + PIECE_BYTES));
-      const ciphertext = rooms.reverse()[0].subarray(0, source.length);
-      const [from, to] = steps & ENCRYPT ? [source, ciphertext] : [ciphertext, target];
-      if (steps & DECRYPT) ciphertext.set(source);
-      yield* absorb(previous, counting(counterBlock(2 + at / 16), from, to));
-      if (steps & ENCRYPT) target.set(ciphertext);
-      previous = ciphertext;
+    // One piece is summed while its neighbour is converted, since the work may be in place.
+    const ciphertext = steps & ENCRYPT ? output : input;
+    for (let at = 0; at < input.length + PIECE_BYTES; at += PIECE_BYTES) {
+      const [summed, converted] = steps & ENCRYPT ? [at - PIECE_BYTES, at] : [at, at - PIECE_BYTES];
+      const counter = counterBlock(2 + Math.max(0, converted) / 16);
+      const converting = counting(counter, pieceAt(input, converted), pieceAt(output, converted));
+      yield* absorb(pieceAt(ciphertext, summed), converting);
     }
-    yield* absorb(previous);
     addLengths(sum, h, aad.length, input.length);
     xorBytes(sum, mask);
     if (steps & FINISH) tag?.set(sum);
@@ -115,8 +107,7 @@ function* gcmPieces({ steps, key, nonce, aad, input, output, tag }: Operation): 
 function oneCall({ steps, nonce, aad, input, tag }: Operation): Call {
   const params = { name: 'AES-GCM', iv: nonce, additionalData: aad } as const;
   const open = (key: CryptoKey) => crypto.subtle.decrypt(params, key, joined(input, tag ?? EMPTY));
-  const seal = (key: CryptoKey) =>
-    withPlain(input, (data) => crypto.subtle.encrypt(params, key, data));
+  const seal = (key: CryptoKey) => crypto.subtle.encrypt(params, key, input as BufferSource);
   return { name: params.name, make: steps & ENCRYPT ? seal : open };
 }
 
@@ -126,4 +117,6 @@ const translateGcm: Translate = (op) => {
   return Math.max(op.input.length, op.aad.length) > PIECE_BYTES ? gcmPieces(op) : oneCall(op);
 };
 
-export const gcmOnWebCrypto: OperationExecutor = /* @__PURE__ */ inPieces(translateGcm);
+/** For GCM and the modes that end in it, in the builds for browsers. */
+export const GCM_ON_WEBCRYPTO: Executor | undefined =
+  BUILD === 'web' ? /* @__PURE__ */ inPieces(translateGcm) : undefined;

@@ -1,0 +1,4 @@
+import { drizzle } from 'drizzle-orm/pglite';
+
+/** PostgreSQL in this process's memory. */
+export const openDatabase = () => drizzle();

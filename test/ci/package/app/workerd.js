@@ -1,8 +1,0 @@
-import * as library from './library.js';
-import { report } from './report.cjs';
-
-export default {
-  async test() {
-    console.log(await report(library));
-  },
-};
