@@ -1,4 +1,4 @@
-// React Native's preset has no `export * as`, so this cannot use ../package/app/library.js.
+// React Native's preset has no `export * as`, so this cannot use ../../package/app/library.js.
 
 import * as index from 'fleetcipher';
 import * as _poly1305 from 'fleetcipher/_poly1305';
@@ -12,9 +12,9 @@ import * as kdf from 'fleetcipher/kdf';
 import * as keyring from 'fleetcipher/keyring';
 import * as password from 'fleetcipher/password';
 import * as salsa from 'fleetcipher/salsa';
-import { report } from '../package/app/report.cjs';
+import * as utils from 'fleetcipher/utils';
 
-report({
+export const library = {
   ...index,
   _poly1305,
   _polyval,
@@ -27,4 +27,5 @@ report({
   keyring,
   password,
   salsa,
-}).then(print);
+  utils,
+};
