@@ -7,7 +7,7 @@ import { attendTo, render } from './view.js';
 
 /** @import { Inputs, Outcome, State } from './state.js' */
 
-/** A second Enter within this time is taken for part of the one that started the work. */
+/** A second Enter or Space within this time is taken for part of the one that started the work. */
 const DOUBLE_PRESS_MS = 500;
 
 /** @type {State} */
@@ -24,12 +24,10 @@ function fieldValues() {
 /** Ends whatever the old outcome held, and draws the new state. @param {State} next */
 function setState(next) {
   const [old, { outcome }] = [state.outcome, next];
-  const isProgress = old.phase === 'running' && outcome.phase === 'running';
   state = next;
-  if (old.phase === 'running' && !isProgress) old.job.abort();
-  if (old.phase === 'done') URL.revokeObjectURL(old.url);
+  if (old.job !== outcome.job) old.job?.abort();
   render(state);
-  if (!isProgress) attendTo(outcome);
+  if (old.phase !== 'running' || outcome.phase !== 'running') attendTo(outcome);
 }
 
 /** The only way to change an input, so no result outlives its own. @param {Partial<Inputs>} change */
@@ -77,10 +75,18 @@ async function start() {
       onProgress: (fraction) => report({ ...running, fraction }),
       signal: job.signal,
     });
-    report({ phase: 'done', url: URL.createObjectURL(result), size: result.size });
+    report({ phase: 'done', job, ...result });
   } catch (error) {
     if (!job.signal.aborted) report(failure(`Failed: ${messageOf(error)}.`, 'passphrase'));
   }
+}
+
+/** Starting moves the focus to Cancel, where a second press would land. @param {KeyboardEvent} event */
+function ignoreDoublePress(event) {
+  const { outcome } = state;
+  const isEarly =
+    outcome.phase === 'running' && event.timeStamp < outcome.startedAt + DOUBLE_PRESS_MS;
+  if (['Enter', ' '].includes(event.key) && (event.repeat || isEarly)) event.preventDefault();
 }
 
 export function setUpForm() {
@@ -93,12 +99,9 @@ export function setUpForm() {
     element(id).addEventListener('input', () => edit(fieldValues()));
   }
   element('cancel').addEventListener('click', () => report(failure('Cancelled.', 'passphrase')));
-  element('cancel').addEventListener('keydown', (event) => {
-    const { outcome } = state;
-    const isEarly =
-      outcome.phase === 'running' && event.timeStamp < outcome.startedAt + DOUBLE_PRESS_MS;
-    if (event.key === 'Enter' && (event.repeat || isEarly)) event.preventDefault();
-  });
+  // Enter clicks as it goes down, and Space as it comes up.
+  element('cancel').addEventListener('keydown', ignoreDoublePress);
+  element('cancel').addEventListener('keyup', ignoreDoublePress);
   element('file').addEventListener('change', () => {
     choose(input('file').files);
     // So that choosing the same file again is a change.

@@ -17,27 +17,25 @@ if (!Number.isInteger(port) || port < 0 || port > 65535) {
   process.exit(2);
 }
 
+/** @param {string} name @param {Record<string, string>} [define] */
+function bundled(name, define) {
+  const options = { entryPoints: [beside(name)], bundle: true, define };
+  return buildSync({ ...options, write: false }).outputFiles[0].text;
+}
+
 installIn('examples/browser/noble');
-const [script, worker] = buildSync({
-  entryPoints: [beside('main.js'), beside('worker.js')],
-  // esbuild needs the name, though nothing is written.
-  outdir: 'site',
-  bundle: true,
-  format: 'esm',
-  write: false,
-}).outputFiles;
+const script = bundled('main.js', { WORKER_SCRIPT: JSON.stringify(bundled('worker.js')) });
 
 const FILES = new Map([
   ['/', { type: 'text/html', body: readFileSync(beside('index.html'), 'utf8') }],
   ['/style.css', { type: 'text/css', body: readFileSync(beside('style.css'), 'utf8') }],
-  ['/main.js', { type: 'text/javascript', body: script.text }],
-  ['/worker.js', { type: 'text/javascript', body: worker.text }],
+  ['/main.js', { type: 'text/javascript', body: script }],
 ]);
 
 // The page may compile WebAssembly and start Workers, and may make no request and submit no form.
 const POLICY =
   "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; style-src 'self'; img-src data:; " +
-  "worker-src 'self' blob:; form-action 'none'";
+  "worker-src blob:; form-action 'none'";
 
 const server = createServer((request, response) => {
   const file = FILES.get(request.url?.split('?')[0] ?? '');

@@ -9,14 +9,17 @@
  * @property {string} confirmation
  */
 
-/** @typedef {{ phase: 'failed', message: string, field: string }} Failure `field` is what to correct */
+/**
+ * @typedef {{ phase: 'failed', message: string, field: string, job?: undefined }} Failure
+ *   `field` is what to correct
+ */
 
 /**
  * What has come of the inputs. It is dropped when any of them changes.
  *
- * @typedef {{ phase: 'editing' }
+ * @typedef {{ phase: 'editing', job?: undefined }
  *   | { phase: 'running', job: AbortController, startedAt: number, fraction?: number }
- *   | { phase: 'done', url: string, size: number }
+ *   | { phase: 'done', job: AbortController, url: string, size: number }
  *   | Failure} Outcome
  */
 
@@ -69,16 +72,6 @@ export function actionNote({ isAge, isEncrypting }) {
   }
   const isMisfit = isAge === false && !isEncrypting;
   return isMisfit ? 'This does not look like an age file. To encrypt it, choose Encrypt.' : '';
-}
-
-/** A warning of characters that look like others. @param {Inputs} inputs */
-export function passphraseNote({ passphrase, isEncrypting }) {
-  const oddities = [
-    passphrase !== passphrase.normalize('NFC') && 'decomposed accents',
-    /[\xa0\u2007\u202f]/.test(passphrase) && 'no-break spaces',
-  ].filter(Boolean);
-  if (!isEncrypting || oddities.length === 0) return '';
-  return `This passphrase has ${oddities.join(' and ')}, so typing it again may not match.`;
 }
 
 /** @param {State} state */

@@ -1,7 +1,7 @@
 // Draws the form from its state.
 
 import { element, input, say } from './dom.js';
-import { actionNote, passphraseNote, resultName, sizeOf, statusOf } from './state.js';
+import { actionNote, resultName, sizeOf, statusOf } from './state.js';
 
 /** @param {string} id @param {string} name @param {string | number | undefined} value */
 function setAttribute(id, name, value) {
@@ -21,7 +21,6 @@ export function render(state) {
   say('file-detail', file ? sizeOf(file.size) : 'or drop one anywhere on this page');
   input(isEncrypting ? 'encrypt' : 'decrypt').checked = true;
   say('action-note', actionNote(inputs));
-  say('passphrase-note', passphraseNote(inputs));
   element('confirmation-field').hidden = !isEncrypting;
 
   // The main button keeps its place, so that the second half of a double click misses Cancel.

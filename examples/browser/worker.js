@@ -3,7 +3,8 @@
 import { convert } from './convert.js';
 import { messageOf } from './dom.js';
 
-/** @typedef {{ fraction: number } | { result: Blob } | { error: string }} Report */
+/** @typedef {{ url: string, size: number }} Result the URL lasts as long as this Worker */
+/** @typedef {{ fraction: number } | Result | { error: string }} Report */
 
 /** @param {Report} report */
 const send = (report) => postMessage(report);
@@ -17,7 +18,8 @@ addEventListener('message', async ({ data: { file, isEncrypting, passphrase } })
     send({ fraction });
   }
   try {
-    send({ result: await convert(file, { isEncrypting, passphrase, onProgress }) });
+    const result = await convert(file, { isEncrypting, passphrase, onProgress });
+    send({ url: URL.createObjectURL(result), size: result.size });
   } catch (error) {
     send({ error: messageOf(error) });
   }

@@ -1,0 +1,2 @@
+/** The bundle of worker.js, which serve.js fills in. */
+declare const WORKER_SCRIPT: string;
