@@ -14,6 +14,7 @@
  * @property {Work} run
  * @property {number} [floor] the least that our speed, divided by the peer's, should be
  * @property {number} [goal]
+ * @property {{ floor?: number, goal?: number }} [onBun] where the two above do not apply
  * @property {boolean} [isAsync]
  * @property {number} [sliceMs] how long each side runs at a time, if not the usual
  * @property {(ours: any, theirs: any) => boolean} [agrees] for results that cannot be equal bytes
@@ -28,11 +29,21 @@
  * @property {Peer[]} peers
  */
 
-const WARM_UP_MS = 120;
+const WARM_UP_MS = 70;
 const SLICE_MS = 4;
+const [FEWEST_PAIRS, MOST_PAIRS] = [5, 15];
+/** Slow work stops at the fewest pairs once it has taken this long. */
+const ENOUGH_MS = 600;
 
 /** @param {number[]} values */
 export const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+
+/** @param {number[][]} pairs our nanoseconds and the peer's */
+export const medians = (pairs) => ({
+  ourNs: median(pairs.map(([ours]) => ours)),
+  peerNs: median(pairs.map(([, theirs]) => theirs)),
+  ratio: median(pairs.map(([ours, theirs]) => theirs / ours)),
+});
 
 /** @param {Race | Peer} side @param {number} calls @returns {Promise<number>} ns per call */
 async function time({ run, isAsync }, calls) {
@@ -70,12 +81,9 @@ export async function measure(race, peer, sliceMs = SLICE_MS) {
   const [ourCalls, theirCalls] = [await warmUp(race, sliceMs), await warmUp(peer, sliceMs)];
   const pairs = [];
   // A peer without a floor is there for context, and gets less time.
-  while (pairs.length < (peer.floor ? 15 : 5)) {
+  const end = performance.now() + (peer.floor ? ENOUGH_MS : 0);
+  while (pairs.length < (performance.now() < end ? MOST_PAIRS : FEWEST_PAIRS)) {
     pairs.push([await time(race, ourCalls), await time(peer, theirCalls)]);
   }
-  return {
-    ourNs: median(pairs.map(([ours]) => ours)),
-    peerNs: median(pairs.map(([, theirs]) => theirs)),
-    ratio: median(pairs.map(([ours, theirs]) => theirs / ours)),
-  };
+  return medians(pairs);
 }

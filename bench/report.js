@@ -24,6 +24,7 @@
  */
 
 /** @typedef {(Figure | Comparison) & { suite: string, engine: string, isa: string }} Result */
+/** @typedef {Result & { host: string, runtime: string }} HostResult */
 
 /** @param {boolean} applies @param {number} floor @param {number} goal */
 export const target = (applies, floor, goal) => (applies ? { floor, goal } : {});
@@ -32,6 +33,12 @@ export const target = (applies, floor, goal) => (applies ? { floor, goal } : {})
 export function missesFloor(result) {
   if (result.floor === undefined) return false;
   return 'ratio' in result ? result.ratio < result.floor : result.value > result.floor;
+}
+
+/** As in "9 of 10". @param {(Figure | Comparison)[]} results */
+export function floorsMet(results) {
+  const floors = results.filter(({ floor }) => floor !== undefined);
+  return `${floors.length - floors.filter(missesFloor).length} of ${floors.length}`;
 }
 
 /** A time for short inputs, and a rate for long ones. @param {number} bytes @param {number} ns */

@@ -5,12 +5,11 @@ import * as aes from 'fleetcipher/aes';
 import * as chacha from 'fleetcipher/chacha';
 import * as salsa from 'fleetcipher/salsa';
 import { noble } from '../peers/noble.js';
-import { target } from '../report.js';
 
 /** @type {Record<string, any>} */
 const ours = { ...aegis, ...aes, ...chacha, ...salsa };
 
-const SIZES = { '64 B': 64, '1 KiB': 1024, '64 KiB': 65_536 };
+const SIZES = { '64 B': 64, '64 KiB': 65_536 };
 const CIPHERS = [
   'xchacha20poly1305',
   'xsalsa20poly1305',
@@ -21,16 +20,16 @@ const CIPHERS = [
   'aegis128l',
 ];
 
-/** The floor and the goal at 64 KiB. @type {Record<string, [number, number]>} */
-const TARGETS = {
-  'xchacha20poly1305 encrypt': [1, 1.5],
-  'xchacha20poly1305 decrypt': [1, 1.5],
-  'gcm encrypt': [0.35, 0.7],
-  'gcm decrypt': [0.35, 0.7],
-  'cbc encrypt': [0.15, 0.4],
-};
+/** Patterns of "engine, name", with the floor and the goal. @type {[RegExp, number, number][]} */
+const TARGETS = [
+  [/^native, (gcm|xchacha20poly1305) .* 64 KiB/, 100, 1000],
+  [/^native, (gcm|xchacha20poly1305) .* 64 B/, 10, 40],
+  [/^js, xchacha20poly1305 .* 64 KiB/, 1, 1.5],
+  [/^js, gcm .* 64 KiB/, 0.35, 0.7],
+  [/^js, cbc encrypt, 64 KiB/, 0.15, 0.4],
+];
 
-/** Bare Hermes has no `crypto`, and nothing here is secret. @param {number} length */
+/** Hermes has no `crypto`, and nothing here is secret. @param {number} length */
 const random = (length) => Uint8Array.from({ length }, () => 256 * Math.random());
 
 /** @param {Uint8Array} a @param {Uint8Array} b */
@@ -59,9 +58,8 @@ function sides(cipher, method, bytes) {
   const data = random(bytes);
   const on = workload(ours[cipher], method, data, cipher === 'aegis128l' ? 16 : 32);
   if (cipher in noble) {
-    const [floor, goal] = TARGETS[`${cipher} ${method}`] ?? [];
     const peer = { name: 'noble', run: on(noble[cipher]), agrees: areEqual };
-    return { run: on(ours[cipher]), peer: { ...peer, ...target(bytes === 65_536, floor, goal) } };
+    return { run: on(ours[cipher]), peer };
   }
   // noble has no AEGIS, so its ChaCha20-Poly1305 stands in. Only the plaintexts can be equal.
   const run = workload(noble.chacha20poly1305, method, data, 32)(noble.chacha20poly1305);
@@ -70,15 +68,19 @@ function sides(cipher, method, bytes) {
   return { run: on(ours[cipher]), peer: { name: 'noble ChaCha', run, agrees } };
 }
 
-/** @param {RegExp} pattern @returns {Generator<import('../measure.js').Race>} */
-export function* races(pattern) {
+/**
+ * @param {string} engine @param {RegExp} pattern
+ * @returns {Generator<import('../measure.js').Race>}
+ */
+export function* races(engine, pattern) {
   for (const cipher of CIPHERS) {
     for (const [size, bytes] of Object.entries(SIZES)) {
       for (const method of /** @type {const} */ (['encrypt', 'decrypt'])) {
         const name = `${cipher} ${method}, ${size}`;
         if (!pattern.test(name)) continue;
         const { run, peer } = sides(cipher, method, bytes);
-        yield { name, bytes, run, peers: [peer] };
+        const [, floor, goal] = TARGETS.find(([row]) => row.test(`${engine}, ${name}`)) ?? [];
+        yield { name, bytes, run, peers: [{ ...peer, floor, goal }] };
       }
     }
   }

@@ -1,13 +1,16 @@
-// The js engine beside noble on Hermes, both built as a React Native app is for release.
+// The native and js engines beside noble on Hermes, built as a React Native application is for release.
 
-import { writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { root, target } from '../../scripts/build/paths.js';
+import { writeAndroidLibrary } from '../../scripts/release/mobile.js';
 import { installIn } from '../../scripts/support/run.js';
-import { runOnHermes } from '../../test/support/hermes.js';
+import { bundle, linkModules, runBytecode } from '../../test/support/hermes.js';
 import { describe, missesFloor } from '../report.js';
 
-const USAGE = `Usage: node bench/hermes/run.js [options]     (on Linux x64)
+const USAGE = `Usage: node bench/hermes/run.js [options]     (on Linux x64, after .ci/setup/{rust,hermes}.sh)
 
   --match REGEXP  only the rows whose names match
   --floors        only the rows that have a floor
@@ -27,21 +30,28 @@ if (options.help) {
 }
 
 installIn('bench/peers');
-installIn('test/hermes');
-console.log('The results come all at once, in a minute or so.');
+console.log('The module is compiled first, and each engine reports at its end.');
+const contents = join(target, 'hermes-bench');
+cpSync(join(root, 'packages', 'react-native'), contents, { recursive: true });
+await writeAndroidLibrary(contents, 'x86_64');
+const bytecode = await bundle(new URL('app.js', import.meta.url));
 const input = { match: options.match, floorsOnly: options.floors };
-/** @type {{ error?: string, version: string, results: import('../report.js').Result[] }} */
-const { error, version, results } = JSON.parse(
-  await runOnHermes(new URL('app.js', import.meta.url), input),
-);
-if (error) throw new Error(`On Hermes: ${error}`);
 
-const machine = {
-  cpu: `${cpus()[0].model}, ${availableParallelism()} cores`,
-  runtime: `Hermes ${version}`,
-};
-console.log(`${machine.cpu}; ${machine.runtime}\n`);
-for (const result of results) console.log(`  ${describe(result)}`);
+const machine = { cpu: `${cpus()[0].model}, ${availableParallelism()} cores`, runtime: '' };
+/** @type {import('../report.js').Result[]} */
+const results = [];
+for (const [engine, modules] of Object.entries({
+  native: linkModules(contents, 'x64'),
+  js: undefined,
+})) {
+  const report = JSON.parse(runBytecode(bytecode, { input, modules }));
+  if (report.error) throw new Error(`On Hermes: ${report.error}`);
+  if (report.engine !== engine) throw new Error(`Hermes ran on ${report.engine}, not ${engine}`);
+  machine.runtime = `Hermes ${report.version}`;
+  console.log(`\n${machine.cpu}; ${machine.runtime}; ${engine}`);
+  for (const result of report.results) console.log(`  ${describe(result)}`);
+  results.push(...report.results);
+}
 
 const floors = results.filter(({ floor }) => floor !== undefined);
 console.log(

@@ -35,24 +35,34 @@ async function medianOfThree(measure) {
   return runs.sort((a, b) => a.memory - b.memory)[1];
 }
 
+/** @param {string} stream its name in server.js @param {Figures} floor @returns {Row[]} */
+function uploadRows(stream, floor) {
+  const encrypter = (/** @type {string} */ side) => (side === 'ours' ? stream : side);
+  return [
+    {
+      load: `200 uploads of 10 MiB at once through \`${stream}\``,
+      measure: (side) => concurrent(encrypter(side), 200, 10 * MiB),
+      floor,
+      isRelative: true,
+    },
+    {
+      load: `1,000 uploads of 3 MiB at once through \`${stream}\``,
+      measure: (side) => concurrent(encrypter(side), 1000, 3 * MiB),
+      floor,
+      isRelative: true,
+    },
+  ];
+}
+
 /** @type {Row[]} */
 const ROWS = [
+  ...uploadRows('node-stream', { memory: 1.3, seconds: 1.15 }),
+  ...uploadRows('encryptStream', { memory: 2.5, seconds: 1.5 }),
   {
-    load: '200 uploads of 10 MiB at once: peak resident memory',
-    measure: (side) => concurrent(side, 200, 10 * MiB),
-    floor: { memory: 2 },
-    isRelative: true,
-  },
-  {
-    load: '1,000 uploads of 3 MiB at once: peak resident memory',
-    measure: (side) => concurrent(side, 1000, 3 * MiB),
-    floor: { memory: 2.5, seconds: 1.5 },
-    isRelative: true,
-  },
-  {
-    load: '100 uploads stalled after 8 MiB: memory for each',
+    load: '100 uploads stalled after 8 MiB in `encryptStream`: memory for each',
     // Most of it is garbage, and how much depends on when the collector last ran.
-    measure: (side) => medianOfThree(() => stalled(side, 100, 8 * MiB)),
+    measure: (side) =>
+      medianOfThree(() => stalled(side === 'ours' ? 'encryptStream' : side, 100, 8 * MiB)),
     floor: { memory: 1 },
   },
   {

@@ -4,14 +4,17 @@ import { createCipheriv, randomBytes } from 'node:crypto';
 import { createServer } from 'node:http';
 import { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
+import { createEncryptStream } from 'fleetcipher/node-stream';
 import { encryptStream } from 'fleetcipher/stream';
 
 const key = randomBytes(32);
-/** @returns {any} */
-const encrypter = () =>
-  process.argv[2] === 'ours'
-    ? encryptStream(key)
-    : createCipheriv('aes-256-gcm', key, randomBytes(12));
+/** @type {Record<string, () => any>} */
+const ENCRYPTERS = {
+  'node-stream': () => createEncryptStream(key),
+  encryptStream: () => encryptStream(key),
+  peer: () => createCipheriv('aes-256-gcm', key, randomBytes(12)),
+};
+const encrypter = ENCRYPTERS[process.argv[2]];
 
 let encrypted = 0;
 

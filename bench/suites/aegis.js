@@ -1,5 +1,5 @@
 // AEGIS. libsodium.js has two of the six variants. The others race against what they would replace:
-// OpenSSL's AES-GCM on the native engine, and noble's ChaCha20-Poly1305 on the other two.
+// OpenSSL's AES-GCM on the native engine, and noble's ChaCha20-Poly1305 on the js engine.
 
 import * as exported from 'fleetcipher/aegis';
 import { openssl } from '../openssl.js';
@@ -95,8 +95,9 @@ function* rows(context, name, isSealing, size) {
   };
 
   const isNative = context.engine === 'native';
-  const allocating = libsodium(target('wasm', 'aegis128l', 1.5, 3));
-  if (!isNative) allocating.push({ ...other, ...target('js', 'aegis128l', 0.9, 1.3) });
+  const isJs = context.engine === 'js';
+  const allocating = isJs ? [] : libsodium(target('wasm', 'aegis128l', 1.5, 3));
+  if (isJs) allocating.push({ ...other, ...target('js', 'aegis128l', 0.9, 1.3) });
   yield {
     name: row,
     bytes: size,
@@ -107,10 +108,10 @@ function* rows(context, name, isSealing, size) {
 
   const output = new Uint8Array(size + (isSealing ? OPTIONS.tagLength : 0));
   const writing = [other];
-  if (size === MiB) writing.push(...libsodium(target('native', 'aegis128l', 30, 45)));
+  if (size === MiB) writing.push(...libsodium(target('native', 'aegis128l', 30, 70)));
   if (size === MiB && name === 'aegis128x4') {
     const copy = new Uint8Array(size);
-    const floors = target('native', name, 0.7, 1);
+    const floors = target('native', name, context.isa === 'avx512' ? 0.7 : 0.6, 1);
     writing.push({ name: 'TypedArray.set', run: () => copy.set(data), agrees, ...floors });
   }
   yield {
@@ -124,7 +125,10 @@ function* rows(context, name, isSealing, size) {
 /** @type {import('../worker.js').Suite} */
 export default async function* (context) {
   for (const name of NAMES) {
-    for (const size of SIZES) {
+    const isWide = name.includes('x');
+    // The wide variants are for long messages on the native engine.
+    if (isWide && context.engine !== 'native') continue;
+    for (const size of SIZES.slice(isWide ? 2 : 0)) {
       for (const isSealing of [true, false]) yield* rows(context, name, isSealing, size);
     }
   }

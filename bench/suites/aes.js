@@ -1,6 +1,6 @@
 // The AES family, with 256-bit keys.
 
-import { createCipheriv, createDecipheriv, subtle } from 'node:crypto';
+import { createCipheriv, createDecipheriv, getCiphers } from 'node:crypto';
 import * as hashes from 'fleetcipher/_polyval';
 import * as aes from 'fleetcipher/aes';
 import * as ff1 from 'fleetcipher/ff1';
@@ -26,9 +26,6 @@ const { GCM } = await load('@stablelib/gcm');
 
 const key = random(32);
 const doubleKey = random(64);
-const [opensslMajor, opensslMinor] = process.versions.openssl.split('.').map(Number);
-/** The floors differ between Node 20, which has OpenSSL 3.0, and later versions. */
-const isOldOpenssl = opensslMajor === 3 && opensslMinor === 0;
 
 /** The rows in which each block of AES waits for the one before. */
 const SERIAL = /^((cbc|cfb) encrypt|cmac|aessiv|aeskw|FF1|BinaryFF1)/;
@@ -40,6 +37,7 @@ function againstNoble({ engine }, work, size) {
   if (engine === 'native') {
     return {
       ...target(size === 64, 1, 2),
+      ...target(size === 64 && /^(gcmsiv|aessiv) /.test(work), 2, 5),
       ...target(size === 16 * KiB && !/aeskw|FF1/.test(work), 4, 10),
     };
   }
@@ -86,44 +84,54 @@ function plainNode({ mode, isEncrypting, modeKey, nonce, input }) {
   };
 }
 
-/** The other libraries that have GCM or CTR. @param {Context} context @param {Workload} load */
-async function otherPeers({ engine }, { mode, isEncrypting, size, nonce, input, method }) {
+/** The other libraries in JavaScript that have GCM or CTR. @param {Workload} load */
+function portablePeers({ mode, isEncrypting, size, nonce, input, method }) {
   /** @type {Peer[]} */
   const peers = [];
-  if (engine === 'js' && mode === 'gcm') {
+  if (mode === 'gcm') {
     const call = isEncrypting ? 'seal' : 'open';
     const run = (/** @type {number} */ turn) =>
       new GCM(new AES(key))[call](nonce(turn), input(turn));
     if (size < MiB) peers.push({ name: 'stablelib', run });
   }
-  if (engine === 'js' && mode === 'ctr') {
+  if (mode === 'ctr') {
     // It counts in the array that it is given.
     const cipher = (/** @type {number} */ turn) =>
       new aesJs.ModeOfOperation.ctr(key, new aesJs.Counter(Uint8Array.from(nonce(turn))));
     peers.push({ name: 'aes-js', run: (turn) => cipher(turn)[method](input(turn)) });
   }
-  if (engine !== 'js' && mode === 'gcm') {
-    const imported = await subtle.importKey('raw', key, 'AES-GCM', false, [method]);
-    peers.push({
-      name: 'WebCrypto',
-      isAsync: true,
-      run: (turn) => subtle[method]({ name: 'AES-GCM', iv: nonce(turn) }, imported, input(turn)),
-      agrees: (mine, theirs) => Buffer.from(theirs).equals(mine),
-    });
-  }
-  if (engine === 'native' && mode === 'gcm') {
-    peers.push({
-      name: 'node:crypto',
-      run: (turn) => nodeCrypto('aes-256-gcm', isEncrypting, key, nonce(turn), input(turn)),
-      agrees: equalsJoined,
-      ...target(size === 64, 2.5, 4),
-    });
-  }
   return peers;
 }
 
-/** The peers of a native call that writes into `output`. @param {Workload} load @returns {Peer[]} */
-function writingPeers(load) {
+/** @type {Record<string, string>} */
+const NODE_AEADS = { gcm: 'aes-256-gcm', gcmsiv: 'aes-256-gcm-siv', ccm: 'aes-256-ccm' };
+
+/** `node:crypto` beside a native call that allocates. @param {Context} context @param {Workload} load @returns {Peer[]} */
+function nodePeers({ host, isa }, load) {
+  const { mode, isEncrypting, size, nonce, input } = load;
+  if (getCiphers().includes(NODE_AEADS[mode])) {
+    const isLongGcm = mode === 'gcm' && size === MiB;
+    return [
+      {
+        name: 'node:crypto',
+        run: (turn) => nodeCrypto(NODE_AEADS[mode], isEncrypting, key, nonce(turn), input(turn)),
+        agrees: equalsJoined,
+        ...target(size === 64, 2, 5),
+        // Later versions of OpenSSL have a GCM for AVX-512.
+        ...target(isLongGcm && host !== 'node20', isa === 'avx512' ? 0.9 : 1.3, 2),
+        onBun: target(isLongGcm, 0.9, 1.3),
+      },
+    ];
+  }
+  if (!getCiphers().includes(`aes-256-${mode}`)) return [];
+  const isSerial = mode === 'ofb' || (mode === 'cbc' && isEncrypting);
+  const onBun = target(mode === 'cbc' && size < MiB, 0.9, 1.2);
+  return [{ ...plainNode(load), ...target(isSerial && size === MiB, 0.95, 1.1), onBun }];
+}
+
+/** The peers of a native call that writes into `output`. @param {Context} context @param {Workload} load @returns {Peer[]} */
+function writingPeers({ host, isa }, load) {
+  const isNode20 = host === 'node20';
   const { mode, isEncrypting, size, nonce, input, work } = load;
   if (mode === 'gcm') {
     const roomy = Buffer.alloc(size + 48);
@@ -132,22 +140,22 @@ function writingPeers(load) {
         name: 'OpenSSL',
         run: (turn) => openssl('aes-256-gcm', isEncrypting, key, nonce(turn), input(turn), roomy),
         agrees: equalsStart,
-        ...target(size === 64, 2.5, 5),
-        ...(isOldOpenssl ? target(size === MiB, 2, 3) : target(size === MiB, 0.9, 1.2)),
+        ...target(isNode20 && size === 64, 2, 5),
+        ...target(isNode20 && size === MiB, isa === 'avx512' ? 2 : 1.6, 3),
       },
     ];
   }
   if (size !== MiB) return [];
-  if (mode === 'gcmsiv') return [{ name: 'noble', run: work(noble.gcmsiv), floor: 25, goal: 50 }];
+  if (mode === 'gcmsiv') return [{ name: 'noble', run: work(noble.gcmsiv), floor: 25, goal: 100 }];
   const isParallel = mode === 'ctr' || mode === 'ecb' || (mode === 'cbc' && !isEncrypting);
-  return isParallel ? [{ ...plainNode(load), ...target(isOldOpenssl, 1.3, 2) }] : [];
+  return isParallel ? [{ ...plainNode(load), ...target(isNode20, 1.3, 3) }] : [];
 }
 
 /**
  * @param {Context} context @param {string} mode @param {boolean} isEncrypting @param {number} size
- * @returns {AsyncGenerator<Race>}
+ * @returns {Generator<Race>}
  */
-async function* cipherRows(context, mode, isEncrypting, size) {
+function* cipherRows(context, mode, isEncrypting, size) {
   const kind = `${mode} ${isEncrypting ? 'encrypt' : 'decrypt'}`;
   const name = `${kind}, ${sizeName(size)}`;
   const names = [name, `${name}, into output`, `${name}, withKey`];
@@ -156,18 +164,19 @@ async function* cipherRows(context, mode, isEncrypting, size) {
   const { work, output, nonce, input, method } = load;
   const factory = ours[mode];
 
-  const peers = await otherPeers(context, load);
+  const peers = context.engine === 'js' ? portablePeers(load) : [];
   if (mode in noble) {
     peers.unshift({ name: 'noble', run: work(noble[mode]), ...againstNoble(context, kind, size) });
   }
   if (context.engine === 'native') {
-    if (mode === 'cfb8' || mode === 'xts') peers.push(plainNode(load));
-    if (mode === 'ofb') peers.push({ ...plainNode(load), ...target(size === MiB, 0.95, 1.1) });
-    if (kind === 'cbc encrypt' && size === MiB) {
-      peers.push({ ...plainNode(load), floor: 0.9, goal: 1.1 });
-    }
-    if (mode === 'ccm' || mode === 'xaes256gcm') peers.push(ownGcm(isEncrypting, size));
-    yield { name: names[1], bytes: size, run: work(factory, output), peers: writingPeers(load) };
+    peers.push(...nodePeers(context, load));
+    if (mode === 'xaes256gcm') peers.push(ownGcm(isEncrypting, size));
+    yield {
+      name: names[1],
+      bytes: size,
+      run: work(factory, output),
+      peers: writingPeers(context, load),
+    };
   }
   yield { name, bytes: size, run: work(factory), peers };
 
@@ -184,7 +193,7 @@ async function* cipherRows(context, mode, isEncrypting, size) {
   }
 }
 
-/** A yardstick for modes that no peer has. @param {boolean} isEncrypting @param {number} size */
+/** A yardstick for a mode that no peer has. @param {boolean} isEncrypting @param {number} size */
 function ownGcm(isEncrypting, size) {
   const run = workload('gcm', isEncrypting, size).work(aes.gcm);
   return {
@@ -229,7 +238,6 @@ const MODES = 'gcm gcmsiv xaes256gcm ccm aessiv ctr cbc ecb cfb cfb8 ofb xts aes
 
 /** @type {import('../worker.js').Suite} */
 export default async function* (context) {
-  if (context.isCapped) return;
   for (const mode of MODES) {
     if (!(mode in noble) && context.engine !== 'native') continue;
     // Key wrapping is for keys, and CFB8 takes a block for each byte.

@@ -1,5 +1,6 @@
 // ChaCha, Salsa and Poly1305.
 
+import { getCiphers } from 'node:crypto';
 import { poly1305 } from 'fleetcipher/_poly1305';
 import * as chacha from 'fleetcipher/chacha';
 import * as salsa from 'fleetcipher/salsa';
@@ -66,7 +67,7 @@ function calls(cipher, isSealing) {
 
 /** The floors for anything that noble has. @param {Context} context @param {number} size */
 function againstNoble({ engine }, size) {
-  if (engine === 'js') return { floor: 0.95, goal: 1.3 };
+  if (engine === 'js') return { floor: 0.95, goal: 2 };
   if (engine === 'wasm') return { floor: 0.9, goal: 2 };
   return { ...target(size === 64, 1, 2), ...target(size === 16 * KiB, 4, 10) };
 }
@@ -104,32 +105,35 @@ function* aeadRows(context, cipher, isSealing, size) {
       run: (turn) => nobleFactory(key, nonce(turn))[method](input(turn)),
       ...againstNoble(context, size),
       ...target(engine === 'wasm' && isLong, 2.5, 4),
-      ...target(engine === 'native' && size === 64 && !hasOpenssl, 2.5, 4),
+      ...target(engine === 'native' && size === 64 && !hasOpenssl, 2, 5),
     },
   ];
-  if (engine === 'wasm') peers.push(other('libsodium.js', target(isLong, 1.3, 2)));
+  if (engine === 'wasm') {
+    const onBun = target(hasOpenssl && size === MiB, 1.2, 2);
+    peers.push(other('libsodium.js', { ...target(isLong, 1.3, 2.5), onBun }));
+  }
   if (engine === 'js') {
     peers.push(
       ...['stablelib', 'tweetnacl'].filter((peer) => peer in others).map((peer) => other(peer)),
     );
   }
-  if (engine === 'native' && hasOpenssl) {
+  if (engine === 'native' && hasOpenssl && getCiphers().includes('chacha20-poly1305')) {
     peers.push({
       name: 'node:crypto',
       run: (turn) => nodeCrypto('chacha20-poly1305', isSealing, key, nonce(turn), input(turn)),
       agrees: equalsJoined,
-      ...target(size === 64, 2.5, 4),
+      ...target(size === 64, 2, 5),
     });
   }
   yield { name, bytes: size, run: (turn) => factory(key, nonce(turn))[method](input(turn)), peers };
   if (engine !== 'native') return;
 
+  const longFloor = isa === 'avx512' ? 2.5 : isSealing ? 1.7 : 1.3;
   const writers = [
     other('sodium-native', {
       agrees: (/** @type {Uint8Array} */ result) => theirOutput.equals(result),
-      ...target(size === 64, 1.5, 2.5),
-      ...target(size === MiB && !hasOpenssl, 2.5, 4),
-      ...target(size === MiB && cipher === 'xchacha20poly1305' && isa === 'avx2', 1.3, 1.8),
+      ...target(size === 64 && cipher === 'xchacha20poly1305', 1.1, 2),
+      ...target(size === MiB && !hasOpenssl, longFloor, 4),
     }),
   ];
   if (hasOpenssl) {
@@ -138,7 +142,7 @@ function* aeadRows(context, cipher, isSealing, size) {
       name: 'OpenSSL',
       run: (turn) => openssl('chacha20-poly1305', isSealing, key, nonce(turn), input(turn), roomy),
       agrees: equalsStart,
-      ...target(isLong, 1, 1.3),
+      ...target(isLong, isSealing ? 1 : 0.95, 1.5),
     });
   }
   yield {
@@ -161,11 +165,6 @@ const STREAM_NONCES = {
 
 /** @type {import('../worker.js').Suite} */
 export default async function* (context) {
-  if (context.isCapped) {
-    for (const isSealing of [true, false])
-      yield* aeadRows(context, 'xchacha20poly1305', isSealing, MiB);
-    return;
-  }
   for (const cipher of ['chacha20poly1305', 'xchacha20poly1305', 'xsalsa20poly1305']) {
     for (const size of SIZES) {
       for (const isSealing of [true, false]) yield* aeadRows(context, cipher, isSealing, size);

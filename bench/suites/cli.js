@@ -6,7 +6,7 @@ import { closeSync, mkdtempSync, openSync, rmSync, truncateSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { median } from '../measure.js';
+import { medians } from '../measure.js';
 import { MiB, random } from '../workload.js';
 
 const GiB = 1024 * MiB;
@@ -59,7 +59,7 @@ const RACES = [
     ours: `${ours} ${redirection}`,
     theirs: `${theirs} ${redirection}`,
     // Through a pipe, a third process shares the cores: that row is for context.
-    targets: target === 'stdout' ? { floor: 1.3, goal: 2 } : {},
+    targets: target === 'stdout' ? { floor: 1.3, goal: 2.5 } : {},
   })),
 );
 
@@ -73,9 +73,7 @@ async function compare(shop, { name, ours, theirs, targets }) {
     name,
     bytes: GiB,
     peer: 'age',
-    ourNs: median(pairs.map(([ns]) => ns)),
-    peerNs: median(pairs.map(([, ns]) => ns)),
-    ratio: median(pairs.map(([ourNs, peerNs]) => peerNs / ourNs)),
+    ...medians(pairs),
     ...targets,
   };
 }
@@ -97,8 +95,8 @@ async function peakMemory(shop, bytes) {
 }
 
 /** @type {import('../worker.js').Suite} */
-export default async function* ({ engine, isCapped, isWanted }) {
-  if (engine !== 'native' || isCapped || process.platform === 'win32') return;
+export default async function* ({ engine, isWanted }) {
+  if (engine !== 'native' || process.platform === 'win32') return;
   const hasAge = !spawnSync('age', ['--version']).error;
   if (!hasAge) console.error("Left out: the command's speed, which needs age on PATH.");
 
@@ -112,7 +110,7 @@ export default async function* ({ engine, isCapped, isWanted }) {
     for (const size of [1, 10]) {
       const name = `command, peak memory, ${size} GiB`;
       if (!isWanted(name)) continue;
-      yield { name, value: await peakMemory(shop, size * GiB), unit: 'MiB', floor: 150, goal: 80 };
+      yield { name, value: await peakMemory(shop, size * GiB), unit: 'MiB', floor: 150, goal: 60 };
     }
   } finally {
     rmSync(shop.folder, { recursive: true, force: true });

@@ -34,10 +34,10 @@ async function ageOn(ciphers) {
 }
 
 /** @type {import('../worker.js').Suite} */
-export default async function* ({ isCapped, isWanted }) {
+export default async function* ({ isWanted }) {
   /** @param {string} method */
   const rowName = (method) => `age-encryption ${method}, ${sizeName(SIZE)}`;
-  if (isCapped || !['encrypt', 'decrypt'].map(rowName).some(isWanted)) return;
+  if (!['encrypt', 'decrypt'].map(rowName).some(isWanted)) return;
   installIn('test/oracles');
 
   const packages = [await ageOn(root), await ageOn(join(ORACLES, '@noble', 'ciphers'))];

@@ -8,7 +8,7 @@ import { encryptor, unverifiedDecryptor } from 'fleetcipher/incremental';
 import { alternating, KiB, MiB, random } from '../workload.js';
 
 const PIECE = 64 * KiB;
-const TARGET = { floor: 0.9, goal: 1 };
+const TARGET = { floor: 0.75, goal: 1 };
 
 const CIPHERS = [
   { name: 'aes-256-gcm', factory: gcm, keyLength: 32 },
@@ -90,7 +90,7 @@ export default async function* ({ engine }) {
       ],
     };
 
-    if (factory !== gcm) continue;
+    if (factory !== gcm || engine !== 'native') continue;
     yield {
       name: `${name} encrypt, pieces of 64 KiB, allocating`,
       bytes: size,

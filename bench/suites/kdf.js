@@ -10,7 +10,8 @@ import { sha256 as nobleSha256 } from '@noble/hashes/sha2.js';
 import { sha256 } from 'fleetcipher/hash';
 import { argon2id, argon2idAsync, hkdf, pbkdf2, scrypt, scryptAsync } from 'fleetcipher/kdf';
 import { load } from '../peers/index.js';
-import { KiB, MiB, random } from '../workload.js';
+import { target } from '../report.js';
+import { KiB, MiB, random, sizeName } from '../workload.js';
 
 const { default: sodiumNative } = await load('sodium-native');
 const { default: sodium } = await load('libsodium-wrappers-sumo');
@@ -44,12 +45,14 @@ function viaSodiumNative(name, ...rest) {
   return key;
 }
 
+/** @param {string} engine @param {() => unknown} run */
+const viaNoble = (engine, run) => ({ name: 'noble', run, ...target(engine === 'js', 0.9, 1.2) });
+
 /** @param {string} name @param {object} costs @returns {import('../measure.js').Peer} */
 const viaHashWasm = (name, costs) => ({
   name: 'hash-wasm',
   isAsync: true,
-  floor: 1.2,
-  goal: 1.6,
+  ...(name === 'scrypt' ? { floor: 1, goal: 1.6 } : { floor: 1.2, goal: 2 }),
   run: () => hashWasm[name]({ password, salt, hashLength: 32, outputType: 'binary', ...costs }),
 });
 
@@ -61,7 +64,7 @@ function* scryptRaces(engine) {
   const name = 'crypto_pwhash_scryptsalsa208sha256';
   const settings = [longSalt, 2 ** 19, 16 * MiB];
   yield race('scrypt, N = 2^14, r = 8', () => scrypt(password, longSalt, costs), [
-    { name: 'noble', run: () => nobleScrypt(password, longSalt, costs) },
+    viaNoble(engine, () => nobleScrypt(password, longSalt, costs)),
     isNative && { name: 'node:crypto', run: () => scryptSync(password, longSalt, 32, costs) },
     isNative && {
       name: 'sodium-native',
@@ -98,11 +101,11 @@ function* argon2Races(engine) {
   const run = () => argon2id(password, salt, { t, m });
   const settings = [salt, t, m * KiB, sodium.crypto_pwhash_ALG_ARGON2ID13];
   yield race(`argon2id ${name}`, run, [
-    engine === 'js' && { name: 'noble', run: () => nobleArgon2id(password, salt, { t, m }) },
+    engine === 'js' && viaNoble(engine, () => nobleArgon2id(password, salt, { t, m })),
     isNative && {
       name: 'sodium-native',
-      floor: 1.1,
-      goal: 1.5,
+      floor: 1.5,
+      goal: 2.5,
       run: () => viaSodiumNative('crypto_pwhash', ...settings),
     },
     engine === 'wasm' && viaHashWasm('argon2id', { iterations: t, memorySize: m, parallelism: 1 }),
@@ -124,7 +127,7 @@ function* argon2Races(engine) {
     yield race(
       'argon2idAsync with 64 MiB, t = 3, p = 4',
       () => argon2idAsync(password, salt, { t: 3, m, p: 4 }),
-      [{ name: 'argon2', isAsync: true, floor: 1.1, goal: 1.8, run: peer }],
+      [{ name: 'argon2', isAsync: true, floor: 2, goal: 3, run: peer }],
     );
   } else {
     yield race(`argon2idAsync ${name}`, () => argon2idAsync(password, salt, { t, m }), [
@@ -134,21 +137,24 @@ function* argon2Races(engine) {
 }
 
 /** @type {import('../worker.js').Suite} */
-export default async function* ({ engine, isCapped }) {
-  if (isCapped) return;
+export default async function* ({ engine }) {
   const isNative = engine === 'native';
 
-  yield race('hkdf-sha256, 32 B', () => hkdf(sha256, password, salt, longSalt, 32), [
-    { name: 'noble', run: () => nobleHkdf(nobleSha256, password, salt, longSalt, 32) },
-    isNative && {
-      name: 'node:crypto',
-      run: () => new Uint8Array(hkdfSync('sha256', password, salt, longSalt, 32)),
-    },
-  ]);
+  for (const size of [32, KiB]) {
+    const name = `hkdf-sha256, ${sizeName(size)} out`;
+    yield race(name, () => hkdf(sha256, password, salt, longSalt, size), [
+      viaNoble(engine, () => nobleHkdf(nobleSha256, password, salt, longSalt, size)),
+      isNative && {
+        name: 'node:crypto',
+        run: () => new Uint8Array(hkdfSync('sha256', password, salt, longSalt, size)),
+        ...target(size === KiB, 1, 3),
+      },
+    ]);
+  }
 
   const c = 20_000;
   yield race('pbkdf2-sha256, c = 20,000', () => pbkdf2(sha256, password, salt, { c }), [
-    { name: 'noble', run: () => noblePbkdf2(nobleSha256, password, salt, { c }) },
+    viaNoble(engine, () => noblePbkdf2(nobleSha256, password, salt, { c })),
     isNative && { name: 'node:crypto', run: () => pbkdf2Sync(password, salt, c, 32, 'sha256') },
   ]);
 

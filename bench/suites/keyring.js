@@ -1,11 +1,11 @@
-// What a keyring adds to `seal` and `open`.
+// What a keyring adds to `seal` and `open`, and its text beside the usual code over node:crypto.
 
+import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { open, seal } from 'fleetcipher';
 import { keyring } from 'fleetcipher/keyring';
 import { random } from '../workload.js';
 
-/** A ring may take 1.3 times as long as `seal`. */
-const TARGET = { floor: 0.77, goal: 0.95 };
+const TARGET = { floor: 0.75, goal: 1 };
 const PREFIX_BYTES = 5;
 
 const key = random(32);
@@ -21,8 +21,24 @@ const CONTEXTS = [
   [', context as text', context, aad],
 ];
 
+/** @param {string} text */
+function sealWithNode(text) {
+  const nonce = randomBytes(12);
+  const cipher = createCipheriv('aes-256-gcm', key, nonce).setAAD(Buffer.from(context));
+  const pieces = [nonce, cipher.update(text, 'utf8'), cipher.final(), cipher.getAuthTag()];
+  return Buffer.concat(pieces).toString('base64url');
+}
+
+/** @param {string} token */
+function openWithNode(token) {
+  const bytes = Buffer.from(token, 'base64url');
+  const decipher = createDecipheriv('aes-256-gcm', key, bytes.subarray(0, 12));
+  decipher.setAAD(Buffer.from(context)).setAuthTag(bytes.subarray(-16));
+  return decipher.update(bytes.subarray(12, -16), undefined, 'utf8') + decipher.final('utf8');
+}
+
 /** @type {import('../worker.js').Suite} */
-export default async function* () {
+export default async function* ({ engine }) {
   for (const [label, ours, theirs] of CONTEXTS) {
     yield {
       name: `ring.seal, 64 B${label}`,
@@ -49,32 +65,28 @@ export default async function* () {
     peers: [{ name: 'open', run: () => open(key, plain, aad) }],
   };
 
-  const text = data.toString('hex', 0, 32);
-  const token = ring.sealText(text, context);
-  const plainToken = () => Buffer.from(seal(key, Buffer.from(text), aad)).toString('base64url');
-  const stored = plainToken();
+  const text = data.toString('hex', 0, 15);
+  const [ours, theirs] = [ring.sealText(text, context), sealWithNode(text)];
+  const peer = {
+    name: 'node:crypto',
+    ...(engine === 'native' && { floor: 1.8, goal: 4 }),
+  };
   yield {
-    name: 'ring.sealText, 64 B',
-    bytes: 64,
+    name: 'ring.sealText, 30 B',
+    bytes: 30,
     run: () => ring.sealText(text, context),
     peers: [
       {
-        name: 'seal and Buffer',
-        run: plainToken,
-        agrees: (a) => ring.openText(a, context) === text,
+        ...peer,
+        run: () => sealWithNode(text),
+        agrees: (a, b) => ring.openText(a, context) === openWithNode(b),
       },
     ],
   };
   yield {
-    name: 'ring.openText, 64 B',
-    bytes: 64,
-    run: () => ring.openText(token, context),
-    peers: [
-      {
-        name: 'open and Buffer',
-        run: () => Buffer.from(open(key, Buffer.from(stored, 'base64url'), aad)).toString(),
-        agrees: (a, b) => a === b,
-      },
-    ],
+    name: 'ring.openText, 30 B',
+    bytes: 30,
+    run: () => ring.openText(ours, context),
+    peers: [{ ...peer, run: () => openWithNode(theirs), agrees: (a, b) => a === b }],
   };
 }

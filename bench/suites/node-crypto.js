@@ -2,6 +2,7 @@
 
 import crypto from 'node:crypto';
 import adapter from 'fleetcipher/compat/node-crypto';
+import { target } from '../report.js';
 import { alternating, KiB, MiB, random, SIZES, sizeName } from '../workload.js';
 
 /** @typedef {(library: any, turn: number) => unknown} Program */
@@ -9,8 +10,11 @@ import { alternating, KiB, MiB, random, SIZES, sizeName } from '../workload.js';
 /** @type {Record<number, { floor: number, goal: number }>} */
 const GCM_TARGETS = { 64: { floor: 1.5, goal: 3 }, [MiB]: { floor: 1.3, goal: 2 } };
 
-/** @param {string} name @param {number} bytes @param {Program} program @param {object} [target] */
-const race = (name, bytes, program, target) => ({
+/** @type {Record<number, object>} */
+const HASH_TARGETS = { 64: { floor: 0.5, goal: 1 }, [KiB]: { floor: 0.6, goal: 1 } };
+
+/** @param {string} name @param {number} bytes @param {Program} program @param {object} [floors] */
+const race = (name, bytes, program, floors) => ({
   name: `${name}, ${sizeName(bytes)}`,
   bytes,
   run: (/** @type {number} */ turn) => program(adapter, turn),
@@ -19,13 +23,13 @@ const race = (name, bytes, program, target) => ({
       name: 'node:crypto',
       run: (/** @type {number} */ turn) => program(crypto, turn),
       agrees: (/** @type {any} */ a, /** @type {any} */ b) => Buffer.from(a).equals(Buffer.from(b)),
-      ...target,
+      ...floors,
     },
   ],
 });
 
-/** @param {string} name @param {number} size @param {object} [target] */
-function* aeadRaces(name, size, target) {
+/** @param {string} name @param {number} size @param {object} [floors] */
+function* aeadRaces(name, size, floors) {
   const [key, data] = [random(32), random(size)];
   const iv = alternating(() => random(12));
   /** @param {any} library @param {number} turn */
@@ -44,8 +48,8 @@ function* aeadRaces(name, size, target) {
     decipher.final();
     return plaintext;
   }
-  yield race(`${name} encrypt`, size, (library, turn) => encrypt(library, turn).tag, target);
-  yield race(`${name} decrypt`, size, decrypt, target);
+  yield race(`${name} encrypt`, size, (library, turn) => encrypt(library, turn).tag, floors);
+  yield race(`${name} decrypt`, size, decrypt, floors);
 }
 
 /** As applications write it, with text in and out. @param {number} size */
@@ -63,20 +67,37 @@ function* textRaces(size) {
     const decipher = library.createDecipheriv('aes-256-cbc', key, iv(turn));
     return decipher.update(stored(turn), 'base64', 'utf8') + decipher.final('utf8');
   });
-  yield race('createHash sha256 to hex', size, (library) =>
-    library.createHash('sha256').update(text).digest('hex'),
-  );
-  yield race('createHmac sha256 to base64', size, (library) =>
-    library.createHmac('sha256', key).update(text).digest('base64'),
-  );
+}
+
+/** @param {number} size @param {boolean} hasFloors */
+function* hashRaces(size, hasFloors) {
+  const key = random(32);
+  const inputs = { text: random(size / 2).toString('hex'), bytes: random(size) };
+  for (const [form, data] of Object.entries(inputs)) {
+    yield race(
+      `createHash sha256 from ${form} to hex`,
+      size,
+      (library) => library.createHash('sha256').update(data).digest('hex'),
+      hasFloors ? HASH_TARGETS[size] : {},
+    );
+    yield race(
+      `createHmac sha256 from ${form} to base64`,
+      size,
+      (library) => library.createHmac('sha256', key).update(data).digest('base64'),
+      target(hasFloors && size === 64, 1.6, 3),
+    );
+  }
 }
 
 /** @type {import('../worker.js').Suite} */
-export default async function* ({ engine }) {
+export default async function* ({ host, engine }) {
   if (engine !== 'native') return;
-  for (const size of SIZES) yield* aeadRaces('aes-256-gcm', size, GCM_TARGETS[size]);
-  for (const size of [64, 16 * KiB]) {
-    yield* aeadRaces('chacha20-poly1305', size);
+  for (const size of SIZES)
+    yield* aeadRaces('aes-256-gcm', size, host === 'node20' ? GCM_TARGETS[size] : {});
+  for (const size of [64, KiB, 16 * KiB]) {
+    // Bun's node:crypto lacks this cipher.
+    if (host !== 'bun') yield* aeadRaces('chacha20-poly1305', size);
     yield* textRaces(size);
+    yield* hashRaces(size, host === 'node26');
   }
 }

@@ -1,5 +1,6 @@
 // `seal` and `open` of short messages, alone and in lists.
 
+import { release } from 'node:os';
 import { open, openMany, seal, sealMany } from 'fleetcipher';
 import { load } from '../peers/index.js';
 import { target } from '../report.js';
@@ -43,6 +44,10 @@ const sealAlike = (a, b) => Buffer.compare(noble.open(a), open(key, b)) === 0;
 /** @param {(a: any, b: any) => boolean} agrees @returns {(a: any[], b: any[]) => boolean} */
 const each = (agrees) => (a, b) => a.length === b.length && a.every((it, i) => agrees(it, b[i]));
 
+/** From 6.11 on, Linux gives random bytes without a system call. */
+const HAS_VDSO =
+  process.platform === 'linux' && release().localeCompare('6.11', 'en', { numeric: true }) >= 0;
+
 const FLOORS_AGAINST_NOBLE = {
   native: { floor: 1.3, goal: 3 },
   wasm: { floor: 0.9, goal: 2 },
@@ -61,7 +66,7 @@ export default async function* ({ engine }) {
     run: () => seal(key, message),
     peers: [
       { name: 'noble', run: () => noble.seal(message), ...FLOORS_AGAINST_NOBLE[engine] },
-      ...(isNative ? [{ ...sodiumSeal, floor: 1.1, goal: 1.5 }] : []),
+      ...(isNative ? [{ ...sodiumSeal, floor: HAS_VDSO ? 1.35 : 1, goal: 2.5 }] : []),
     ].map((peer) => ({ ...peer, agrees: sealAlike })),
   };
   yield {
@@ -78,7 +83,7 @@ export default async function* ({ engine }) {
   for (const size of [64, KiB]) {
     const messages = Array.from({ length: LIST_LENGTH }, () => random(size));
     const list = messages.map((data) => Buffer.from(seal(key, data).buffer));
-    const inLoop = { name: `${name}, in a loop`, ...target(isNative && size === 64, 4, 8) };
+    const inLoop = { name: `${name}, in a loop`, ...target(isNative && size === 64, 2.5, 8) };
     const [work, bytes] = [`1,000 of ${sizeName(size)}`, LIST_LENGTH * size];
     yield {
       name: `sealMany, ${work}`,

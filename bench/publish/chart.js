@@ -1,6 +1,6 @@
 // The README's chart: bars of throughput at 1 MiB, as SVG.
 
-/** @typedef {import('./report.js').Result} Result */
+/** @typedef {import('../report.js').Result} Result */
 
 /** Each panel has a scale of its own, and shows some peers of some rows, as `[row, label, peer]`. */
 const PANELS = [
@@ -42,8 +42,8 @@ const BAR_HEIGHT = 15;
 const text = (x, y, content, attributes = '') =>
   `<text x="${x}" y="${y}"${attributes}>${content}</text>`;
 
-/** @param {{ cpu: string, runtime: string, results: Result[] }} run */
-export function chart({ cpu, runtime, results }) {
+/** @param {Result[]} results of one host @param {string} caption */
+export function chart(results, caption) {
   const shapes = [
     text(16, 26, 'Encrypting 1 MiB, in GB/s. Each panel has its own scale.', ' font-weight="bold"'),
   ];
@@ -77,7 +77,7 @@ export function chart({ cpu, runtime, results }) {
       y += 8;
     }
   }
-  shapes.push(text(16, y + 18, `${cpu}; ${runtime}`, ' fill="#57606a"'));
+  shapes.push(text(16, y + 18, caption, ' fill="#57606a"'));
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${y + 32}" width="${WIDTH}" font-family="sans-serif" font-size="12" fill="#1f2328">`,
     '<title>The speed of fleetcipher beside other libraries</title>',
