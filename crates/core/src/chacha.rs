@@ -98,7 +98,7 @@ impl Cipher for ChaChaPoly1305 {
     }
 
     fn start(&mut self, cpu: Cpu, params: &Params, _tag: &[u8]) -> Outcome {
-        self.stream.start::<ChaCha>(cpu, params)?;
+        self.stream.start::<ChaCha>(params)?;
         let [mac_key, _unused] = bytemuck::cast(self.stream.next::<ChaCha, 64>(cpu, params));
         self.mac = Poly1305::new(mac_key);
         self.lengths = [0; 2];

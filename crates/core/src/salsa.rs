@@ -87,7 +87,7 @@ impl Cipher for Secretbox {
     }
 
     fn start(&mut self, cpu: Cpu, params: &Params, _tag: &[u8]) -> Outcome {
-        self.stream.start::<Salsa>(cpu, params)?;
+        self.stream.start::<Salsa>(params)?;
         self.mac = Poly1305::new(self.stream.next::<Salsa, 32>(cpu, params));
         Ok(())
     }

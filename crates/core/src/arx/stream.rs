@@ -1,12 +1,12 @@
 //! A position in a keystream: setting it up from a key and a nonce, and moving along it.
 
 use super::Core;
-use super::kernels::{Matrix, counter_after, fill_narrow, xor_wide};
+use super::kernels::{Matrix, counter_after, fill_narrow, mix_wide, xor_wide};
 use crate::cipher::Cipher;
 use crate::cpu::Cpu;
 use crate::frame::{Failure, Outcome, Params};
 use crate::memory::{Data, Input};
-use crate::simd::{Twice, Words, with_widest};
+use crate::simd::{Portable, Twice, Words, with_widest};
 use bytemuck::{Pod, Zeroable, cast};
 use core::marker::PhantomData;
 
@@ -41,7 +41,7 @@ impl Stream {
     }
 
     /// Moves to block `params.counter`. `params.option` is the number of rounds.
-    pub fn start<C: Core>(&mut self, cpu: Cpu, params: &Params) -> Outcome {
+    pub fn start<C: Core>(&mut self, params: &Params) -> Outcome {
         let nonce = Input::new(params.nonce);
         let [low, high] = cast(params.counter);
         self.double_rounds = params.option / 2;
@@ -51,7 +51,7 @@ impl Stream {
             // The first word of the nonce takes the place of the counter's high half. Callers stop
             // at 2^32 blocks; blocks made past that point are never used.
             12 => (self.key, nonce.read(4), nonce.read(0)),
-            24 => (self.subkey::<C>(cpu, nonce.read(0)), nonce.read(16), high),
+            24 => (self.subkey::<C>(nonce.read(0)), nonce.read(16), high),
             _ => return Err(Failure::Refused),
         };
         self.arrange::<C>(key, [0; 4]);
@@ -71,20 +71,16 @@ impl Stream {
     }
 
     /// HChaCha or HSalsa: the words in the places of the constants and the input, after the rounds
-    /// and without the final addition. That is a block of keystream less its own input.
-    #[inline(always)]
-    fn subkey<C: Core>(&mut self, cpu: Cpu, input: [u32; 4]) -> [u32; 8] {
+    /// and without the final addition.
+    ///
+    /// Only the first lane is read, so this compiles to scalar code. One block waits on the latency of
+    /// each operation, and on Zen 5 a vector's is twice a register's.
+    #[inline(never)]
+    fn subkey<C: Core>(&mut self, input: [u32; 4]) -> [u32; 8] {
         self.arrange::<C>(self.key, input);
-        let block: Matrix = with_widest!(cpu, |isa| {
-            let [rows] = fill_narrow::<C, _, 1>(isa, &self.matrix, self.double_rounds(), |_| ());
-            Input::new(bytemuck::bytes_of(&rows)).read(0)
-        });
-        let mut subkey = [0; 8];
-        for i in 0..4 {
-            subkey[i] = block[C::CONSTANTS_AT[i]].wrapping_sub(self.constants[i]);
-            subkey[i + 4] = block[C::INPUT_AT[i]].wrapping_sub(input[i]);
-        }
-        subkey
+        let lanes = self.matrix.map(|word| Portable.splat(word));
+        let mixed = mix_wide::<C, _>(Portable, lanes, self.double_rounds(), |_| ());
+        cast([C::CONSTANTS_AT, C::INPUT_AT].map(|places| places.map(|at| mixed[at][0])))
     }
 
     /// Bounded, so that no state can make a call run long.
@@ -233,8 +229,8 @@ impl<C: Core + Pod> Cipher for Unauthenticated<C> {
         self.0.set_key(params.key)
     }
 
-    fn start(&mut self, cpu: Cpu, params: &Params, _tag: &[u8]) -> Outcome {
-        self.0.start::<C>(cpu, params)
+    fn start(&mut self, _cpu: Cpu, params: &Params, _tag: &[u8]) -> Outcome {
+        self.0.start::<C>(params)
     }
 
     fn xor(&mut self, cpu: Cpu, data: Data) -> Outcome {
