@@ -1,9 +1,12 @@
 // Poly1305 (RFC 8439, section 2.5) in floating point, after Bernstein's "The Poly1305-AES
 // message-authentication code". Each block takes h to (h + block) r, modulo p = 2^130 - 5.
 //
-// h is four signed integers, in doubles, of which limb i weighs 2^32i. Each word of r is split at
-// bit 14, so that every sum of products is exact. No value is ever subnormal, so each operation
-// takes a fixed time.
+// h / 2^130 is the sum of four signed limbs, in doubles, of which limb i counts in units of
+// 2^(32i - 130). Each word of r is split at bit 14, so that every sum of products is exact. No value
+// is ever subnormal, so each operation takes a fixed time.
+//
+// Limbs that were whole numbers would be plainer. But V8 then adds them in integer registers, which
+// is a third slower, and branches on whether each is zero as it converts it.
 
 import { KEY_AT, STATE_AT } from '../engine/abi.js';
 import type { PortableCipher } from './driver.js';
@@ -39,63 +42,73 @@ export function update(at: number, length: number, padded: boolean): void {
   }
 }
 
-// Adding and subtracting 3 * 2^(51 + k) rounds to the nearest multiple of 2^k.
-const ROUND_0 = 3 * 2 ** 51;
-const ROUND_32 = 3 * 2 ** 83;
-const ROUND_34 = 3 * 2 ** 85;
+// The unit of each limb. What is carried out of the last is a whole number: that many 2^130.
+const UNIT_0 = 2 ** -130;
+const UNIT_1 = 2 ** -98;
+const UNIT_2 = 2 ** -66;
+const UNIT_3 = 2 ** -34;
+const UNITS = [UNIT_0, UNIT_1, UNIT_2, UNIT_3, 1];
+
+/** Adding and subtracting this many units rounds to the nearest whole number of them. */
+const ROUND = 3 * 2 ** 51;
+/** 2^130 = 5, modulo p. */
+const WRAP = 5 * 2 ** -130;
 
 const LOW = 2 ** 14 - 1;
 
 // biome-ignore format: laid out as a table of products
 function blocks(start: number, end: number, topBit: number): void {
-  // Word j of r is aj + bj. Where a product wraps past 2^128 = 5 / 4, it takes cj + dj instead.
-  // Those are whole numbers, since clamping makes the three upper words multiples of 4.
-  const a0 = key[0] & LOW, a1 = key[1] & LOW, a2 = key[2] & LOW, a3 = key[3] & LOW;
-  const b0 = key[0] - a0, b1 = key[1] - a1, b2 = key[2] - a2, b3 = key[3] - a3;
-  const c1 = a1 * 1.25, c2 = a2 * 1.25, c3 = a3 * 1.25;
-  const d1 = b1 * 1.25, d2 = b2 * 1.25, d3 = b3 * 1.25;
-  const top = topBit * 2 ** 32;
+  // Word j of r, at its weight, is aj + bj. A product past the last limb takes cj + dj instead. It is
+  // a whole number of units, since clamping makes the three upper words multiples of 4.
+  const a0 = key[0] & LOW,             b0 = key[0] & ~LOW;
+  const a1 = (key[1] & LOW) * 2 ** 32, b1 = (key[1] & ~LOW) * 2 ** 32, c1 = a1 * WRAP, d1 = b1 * WRAP;
+  const a2 = (key[2] & LOW) * 2 ** 64, b2 = (key[2] & ~LOW) * 2 ** 64, c2 = a2 * WRAP, d2 = b2 * WRAP;
+  const a3 = (key[3] & LOW) * 2 ** 96, b3 = (key[3] & ~LOW) * 2 ** 96, c3 = a3 * WRAP, d3 = b3 * WRAP;
+  const top = topBit / 4;
   let h0 = h[0], h1 = h[1], h2 = h[2], h3 = h[3];
   for (let at = start; at < end; at += 16) {
-    // The magnitudes of these add up to less than 13 * 2^32, and a carry is under a twelfth of that.
-    const x0 = h0 + data.getUint32(at, true);
-    const x1 = h1 + data.getUint32(at + 4, true);
-    const x2 = h2 + data.getUint32(at + 8, true);
-    const x3 = h3 + (data.getUint32(at + 12, true) + top);
+    // Each in its own units, the magnitudes of these add up to less than 13 * 2^32, and a carry is
+    // under a twelfth of that.
+    const x0 = h0 + data.getUint32(at, true) * UNIT_0;
+    const x1 = h1 + data.getUint32(at + 4, true) * UNIT_1;
+    const x2 = h2 + data.getUint32(at + 8, true) * UNIT_2;
+    const x3 = h3 + (data.getUint32(at + 12, true) * UNIT_3 + top);
 
-    // So a low sum is below 2^51, and a high one is 2^14 times such a number. The two do not add
-    // exactly, but any nearby multiple of 2^32 serves as a carry. What is left of them is exact,
-    // and within about 2^31 of zero, or 2^33 in the top limb. Storing each limb before the next is
-    // begun keeps V8 from making all 32 products first, and spilling them.
-    const low0 = x0 * a0 + x1 * c3 + x2 * c2 + x3 * c1, high0 = x0 * b0 + x1 * d3 + x2 * d2 + x3 * d1;
-    const carry0 = high0 + low0 + ROUND_32 - ROUND_32;
+    // So a low sum is below 2^51 units, and a high one is 2^14 times such a number. The two do not
+    // add exactly, but any nearby multiple of the next unit serves as a carry. What is left of them
+    // is exact, and within about 2^31 units of zero, or 2^33 in the top limb.
+    //
+    // x0 is the last to be ready, so it is added last. Storing each limb before the next is begun
+    // keeps V8 from making all 32 products first, and spilling them.
+    const low0 = x1 * c3 + x2 * c2 + x3 * c1 + x0 * a0, high0 = x1 * d3 + x2 * d2 + x3 * d1 + x0 * b0;
+    const carry0 = high0 + low0 + ROUND * UNIT_1 - ROUND * UNIT_1;
     h0 = h[0] = high0 - carry0 + low0;
-    const low1 = x0 * a1 + x1 * a0 + x2 * c3 + x3 * c2, high1 = x0 * b1 + x1 * b0 + x2 * d3 + x3 * d2;
-    const carry1 = high1 + low1 + ROUND_32 - ROUND_32;
-    h1 = h[1] = high1 - carry1 + (low1 + carry0 * 2 ** -32);
-    const low2 = x0 * a2 + x1 * a1 + x2 * a0 + x3 * c3, high2 = x0 * b2 + x1 * b1 + x2 * b0 + x3 * d3;
-    const carry2 = high2 + low2 + ROUND_32 - ROUND_32;
-    h2 = h[2] = high2 - carry2 + (low2 + carry1 * 2 ** -32);
-    const low3 = x0 * a3 + x1 * a2 + x2 * a1 + x3 * a0, high3 = x0 * b3 + x1 * b2 + x2 * b1 + x3 * b0;
-    const carry3 = high3 + low3 + ROUND_34 - ROUND_34;
-    h3 = h[3] = high3 - carry3 + (low3 + carry2 * 2 ** -32);
-    h0 += carry3 * (5 * 2 ** -34);
+    const low1 = x1 * a0 + x2 * c3 + x3 * c2 + x0 * a1, high1 = x1 * b0 + x2 * d3 + x3 * d2 + x0 * b1;
+    const carry1 = high1 + low1 + ROUND * UNIT_2 - ROUND * UNIT_2;
+    h1 = h[1] = high1 - carry1 + (low1 + carry0);
+    const low2 = x1 * a1 + x2 * a0 + x3 * c3 + x0 * a2, high2 = x1 * b1 + x2 * b0 + x3 * d3 + x0 * b2;
+    const carry2 = high2 + low2 + ROUND * UNIT_3 - ROUND * UNIT_3;
+    h2 = h[2] = high2 - carry2 + (low2 + carry1);
+    const low3 = x1 * a2 + x2 * a1 + x3 * a0 + x0 * a3, high3 = x1 * b2 + x2 * b1 + x3 * b0 + x0 * b3;
+    const carry3 = high3 + low3 + ROUND - ROUND;
+    h3 = h[3] = high3 - carry3 + (low3 + carry2);
+    h0 += carry3 * WRAP;
   }
   h[0] = h0;
 }
 
 /**
- * Adds `addend` to h and carries, so that limbs 0 to 2 are from 0 to 2^32 and limb 3 from 0 to
- * 2^34. Returns the multiple of 2^130 that it took out.
+ * Adds `addend` to the first limb and carries, so that each is from 0 to the unit of the next.
+ * Returns the multiple of 2^130 that it took out of h.
  */
 function normalize(addend: number): number {
   let carry = addend;
   for (let i = 0; i < 4; i++) {
     const sum = h[i] + carry;
-    const radix = i < 3 ? 2 ** 32 : 2 ** 34;
-    // Rounds down: the sum less just under a half, rounded to nearest.
-    carry = (sum + 0.5) * (1 / radix) - 0.5 + ROUND_0 - ROUND_0;
-    h[i] = sum - carry * radix;
+    const next = UNITS[i + 1];
+    // Rounds down: the sum less just under half of the next unit, rounded to nearest.
+    carry = sum - (next - UNITS[i]) * 0.5 + ROUND * next - ROUND * next;
+    h[i] = sum - carry;
   }
   return carry;
 }
@@ -104,10 +117,10 @@ function normalize(addend: number): number {
 export function finish(at: number): void {
   // h is within 0.76 * 2^130 of zero, and so within p. If it is negative, carrying adds 2^130 and
   // returns -1, and taking off 5 makes that p.
-  normalize(5 * normalize(0));
-  for (let i = 0; i < 4; i++) h[i] += key[4 + i] >>> 0;
+  normalize(normalize(0) * WRAP);
+  for (let i = 0; i < 4; i++) h[i] += (key[4 + i] >>> 0) * UNITS[i];
   normalize(0);
-  for (let i = 0; i < 4; i++) data.setUint32(at + 4 * i, h[i], true);
+  for (let i = 0; i < 4; i++) data.setUint32(at + 4 * i, h[i] * (1 / UNITS[i]), true);
 }
 
 export const poly1305: PortableCipher = {
