@@ -21,7 +21,7 @@ import {
 } from './abi.js';
 import { type Backend, CACHED_VIEWS, type ChunkLayout } from './backends/backend.js';
 import { copyState } from './memory.js';
-import type { Kernel, Operation } from './operation.js';
+import { inOnePass, type Kernel, type Operation } from './operation.js';
 
 /** For a kernel's operation, with `dataLength` bytes of its data in the window. */
 export function headerFor(op: Operation, dataLength: number): Header {
@@ -57,6 +57,8 @@ export function call(
   const isCopied = dataLength !== BY_ADDRESS;
   const length = isCopied ? dataLength : 0;
   const header = headerFor(op, length);
+  // Nobody sees the window.
+  if (isCopied) header.steps = inOnePass(header.steps);
   const { steps, tagLength, aadLength, tagFirst } = header;
   const { portable } = op.algorithm as Kernel;
   const { tag, input, output } = op;

@@ -26,7 +26,7 @@ pub fn xor_and_authenticate<C: Core>(
     mut data: Data,
 ) {
     if let Some(isa) = stitching_token(cpu)
-        && data.len() > stream.unused()
+        && data.len() > stream.unused() + lead(isa, direction)
     {
         let ciphertext = stitched::<C, _>(isa, stream, mac, direction, &mut data);
         update(mac, cpu, ciphertext);
@@ -56,10 +56,15 @@ fn stitching_token(cpu: Cpu) -> Option<impl Words> {
     <simd::Portable as simd::Token>::detect(cpu).filter(|_| false)
 }
 
+/// How far the MAC reads beyond what is done. Encrypting, it takes what is written already.
+/// Decrypting, it must read a batch before that is overwritten.
+#[inline(always)]
+fn lead<S: Words>(_isa: S, direction: Direction) -> usize {
+    if direction == Direction::Decrypt { 64 * S::LANES } else { 0 }
+}
+
 /// Does the start of `data` and splits it off. Returns the ciphertext that `mac` has yet to take in.
-///
-/// Encrypting, the MAC takes what is written already, so it follows a batch behind. Decrypting, it
-/// must read a batch before that is overwritten, so a last partial batch is left to the caller.
+/// When decrypting, a last partial batch is left to the caller.
 #[inline(always)]
 fn stitched<'a, C: Core, S: Words>(
     isa: S,
@@ -68,10 +73,10 @@ fn stitched<'a, C: Core, S: Words>(
     direction: Direction,
     data: &mut Data<'a>,
 ) -> Input<'a> {
-    let (batch_bytes, head) = (64 * S::LANES, stream.unused());
-    let (mut ciphertext, lead, left) = match direction {
-        Direction::Encrypt => (data.written(), 0, 0),
-        Direction::Decrypt => (data.input(), batch_bytes, (data.len() - head) % batch_bytes),
+    let (head, lead) = (stream.unused(), lead(isa, direction));
+    let (mut ciphertext, left) = match direction {
+        Direction::Encrypt => (data.written(), 0),
+        Direction::Decrypt => (data.input(), (data.len() - head) % lead),
     };
     let mut part = data.take_up_to(data.len() - left);
     ciphertext = ciphertext.take_up_to(part.len());
