@@ -83,7 +83,6 @@ export function aeadCipher(
   function begin(isSealing: boolean, surplus: []): number {
     checkNoSurplus(surplus, 'no more here. AAD goes in cipher(key, nonce, aad)');
     if (isSealing && message.hasEncrypted) throw encryptedTwice();
-    checkSized(key, 'key', scheme.keyLengths);
     checkUnchanged(key, checksum);
     if (message.aad !== EMPTY) checkBytes(aad, 'aad');
     return isSealing ? scheme.sealSteps : scheme.openSteps;

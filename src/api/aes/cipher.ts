@@ -106,7 +106,6 @@ function messageCipher(
   ): Result | Bytes {
     checkNoSurplus(surplus, 'the data, an output and, if it is async, options');
     if (isEncrypting && hasEncrypted) throw encryptedTwice();
-    checkSized(key, 'key', keyLengths);
     checkUnchanged(key, checksum);
     const data = checkBytes(givenData, 'data');
     const output = givenOutput == null ? undefined : checkBytes(givenOutput, 'output');
