@@ -20,7 +20,7 @@ import {
   WRITES,
 } from './abi.js';
 import { type Backend, CACHED_VIEWS, type ChunkLayout } from './backends/backend.js';
-import { copyState } from './memory.js';
+import { allocateState } from './memory.js';
 import { inOnePass, type Kernel, type Operation } from './operation.js';
 
 /** For a kernel's operation, with `dataLength` bytes of its data in the window. */
@@ -105,8 +105,8 @@ function recover(backend: Backend): void {
 
 /** Moves a state out of the frame, as `Operation` describes. */
 function keep(op: Operation, state: Uint8Array): void {
-  if (op.steps & (KEY | START)) op.key = copyState(state);
-  else copyInto(op.key, state);
+  if (op.steps & (KEY | START)) op.key = allocateState(state.length);
+  copyInto(op.key, state);
   state.fill(0);
 }
 

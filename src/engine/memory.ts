@@ -18,13 +18,11 @@ export function allocateResult(length: number): Uint8Array<ArrayBuffer> {
 // next message. It holds only zeros while it waits.
 const spareStates: Map<number, Uint8Array | undefined> = /* @__PURE__ */ new Map();
 
-/** A copy of `state`, which its holder may wipe and drop, or give to `releaseState`. */
-export function copyState(state: Uint8Array): Uint8Array {
-  const spare = spareStates.get(state.length);
-  if (!spare) return state.slice();
-  spareStates.set(state.length, undefined);
-  spare.set(state);
-  return spare;
+/** Zeros, which their holder may wipe and drop, or give to `releaseState`. */
+export function allocateState(length: number): Uint8Array {
+  const spare = spareStates.get(length);
+  spareStates.set(length, undefined);
+  return spare ?? new Uint8Array(length);
 }
 
 /** Wipes the state of `op` and takes it away. Nothing else may refer to it. */

@@ -1,5 +1,6 @@
 import { EMPTY, isShifted } from '../base/bytes.js';
 import { ABSORB, FINISH, KEEP, KEY, START, VERIFY, WRITES, XOR } from './abi.js';
+import { releaseState } from './memory.js';
 import { detached, type Operation, type Plan } from './operation.js';
 
 /** As much as goes through the window at a time. */
@@ -49,6 +50,7 @@ export function* inSlices(op: Operation, size: number): Plan {
     return true;
   } finally {
     if (op.steps & KEEP) op.key = part.key;
+    else if (part.key !== op.key) releaseState(part);
     else part.key.fill(0);
   }
 }

@@ -47,14 +47,21 @@ const contentOf = (memory) => Buffer.from(memory.byteLength === 0 ? [] : (memory
 export const lastingMemory = () =>
   [...lasting].map((memory) => ({ isWasm: 'buffer' in memory, bytes: contentOf(memory) }));
 
-/** The stretches in which `after` differs from `before`, and is not a piece of `known`. */
-function differences(before, after, known) {
+/**
+ * The stretches in which `after` differs from `before`, and is not a piece of `known`. The runs may
+ * take their scratch buffers in another order, so zeros may also stand where `knownBefore` did.
+ */
+function differences(before, after, knownBefore, known) {
   const found = [];
   if (before.equals(after)) return found;
+  const isPublic = (start, end) =>
+    known.includes(after.subarray(start, end)) ||
+    (!after.subarray(start, end).some(Boolean) &&
+      knownBefore.includes(before.subarray(start, end)));
   for (let end = 0; end < after.length; end++) {
     const start = end;
     while (before[end] !== after[end] && end < after.length) end++;
-    if (end > start && !known.includes(after.subarray(start, end))) found.push([start, end]);
+    if (end > start && !isPublic(start, end)) found.push([start, end]);
   }
   return found;
 }
@@ -78,9 +85,9 @@ export async function findResidue(scenario, tries = 3) {
     for (const memory of [...first.seen, ...second.seen]) lasting.add(memory);
     return tries > 1 ? findResidue(scenario, tries - 1) : ['the runs allocated differently'];
   }
-  const known = Buffer.concat(second.known);
+  const [knownBefore, known] = runs.map((run) => Buffer.concat(run.known));
   return second.contents.flatMap((content, i) => {
-    const found = differences(first.contents[i], content, known);
+    const found = differences(first.contents[i], content, knownBefore, known);
     if (found.length === 0) return [];
     const kind = i < lasting.size ? 'lasting' : 'temporary';
     return `bytes ${found[0][0]} to ${found.at(-1)[1]} of a ${kind} buffer of ${content.length}`;

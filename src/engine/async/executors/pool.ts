@@ -12,10 +12,11 @@ import { readResult, writeHeader } from '../../backends/header.js';
 import { beginInAddon, loadNative } from '../../backends/native.js';
 import { headerFor } from '../../call.js';
 import { type ChunkBatch, type ChunkCipher, ChunkRun } from '../../chunks.js';
+import { allocateState, releaseState } from '../../memory.js';
 import { type Kernel, type Operation, type Plan, withCounter } from '../../operation.js';
 import { perform } from '../../perform.js';
 import { planFor } from '../../slices.js';
-import { inOneTurn, outOfTurn } from '../event-loop.js';
+import { inOneTurn } from '../event-loop.js';
 import { Limiter } from '../limit.js';
 import { placeOperation } from '../request.js';
 import type { Executor, Task } from '../snapshot.js';
@@ -66,7 +67,7 @@ function performStep(step: Operation, task: Task): boolean | Promise<boolean> {
   if (step.input.length > 0) return performPass(step, task);
   return hasLongAad(task.op) && step.aad.length > 0
     ? performInTurns(step, task.signal)
-    : outOfTurn(() => perform(step));
+    : perform(step);
 }
 
 async function performPass(pass: Operation, task: Task): Promise<boolean> {
@@ -110,7 +111,7 @@ async function runJob(
   { wipesInput = false, source, chunks }: JobOptions,
 ): Promise<number> {
   const { addon, level, threads } = loadNative();
-  const job = new Uint8Array(abi.JOB_STATE_AT + op.key.length);
+  const job = allocateState(abi.JOB_STATE_AT + op.key.length);
   const fields = new DataView(job.buffer);
   try {
     writeHeader(fields, headerFor(op, 0), level);
@@ -134,7 +135,7 @@ async function runJob(
     op.key.set(job.subarray(abi.JOB_STATE_AT));
     return fields.getUint32(abi.JOB_FIRST_FORGED_AT, true);
   } finally {
-    job.fill(0);
+    releaseState({ key: job });
   }
 }
 
