@@ -30,6 +30,8 @@ pub mod feature {
     pub const SHA: u32 = 1 << 7;
     /// Arm's flag for data-independent timing.
     pub const DIT: u32 = 1 << 8;
+    /// An x86 processor on which adding vectors takes two cycles, and not one: Zen 5.
+    pub const SLOW_VECTORS: u32 = 1 << 9;
 }
 
 use feature::*;

@@ -22,7 +22,7 @@ pub fn run(call: &mut Call) -> Outcome {
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Salsa;
+pub struct Salsa;
 
 impl Core for Salsa {
     const CONSTANTS_AT: [usize; 4] = [0, 5, 10, 15];

@@ -3,7 +3,7 @@
 
 use super::Core;
 use crate::memory::Data;
-use crate::simd::Words;
+use crate::simd::{Portable, Words};
 
 pub type Matrix = [u32; 16];
 
@@ -76,6 +76,16 @@ pub fn mix_wide<C: Core, S: Words>(
         beside(3);
     }
     x
+}
+
+/// The rounds over one matrix. Only the first lane is read, so this compiles to scalar code.
+///
+/// One block waits on the latency of each operation. A vector's is never less than a register's,
+/// and on Zen 5 it is twice as much.
+#[inline(always)]
+pub fn mix_one<C: Core>(matrix: Matrix, double_rounds: u32) -> Matrix {
+    let lanes = matrix.map(|word| Portable.splat(word));
+    mix_wide::<C, _>(Portable, lanes, double_rounds, |_| ()).map(|[first, ..]| first)
 }
 
 /// Adds `input` to the mixed matrices `x`, and gives `emit` each vector of the blocks that result,

@@ -10,6 +10,7 @@ mod stream;
 #[cfg(test)]
 mod tests;
 
+pub use kernels::mix_one;
 pub use sealing::{Direction, xor_and_authenticate};
 pub use side_by_side::Keystreams;
 pub use stream::{Stream, Unauthenticated};

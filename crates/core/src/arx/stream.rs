@@ -1,12 +1,12 @@
 //! A position in a keystream: setting it up from a key and a nonce, and moving along it.
 
 use super::Core;
-use super::kernels::{Matrix, counter_after, fill_narrow, mix_wide, xor_wide};
+use super::kernels::{Matrix, counter_after, fill_narrow, mix_one, xor_wide};
 use crate::cipher::Cipher;
 use crate::cpu::Cpu;
 use crate::frame::{Failure, Outcome, Params};
 use crate::memory::{Data, Input};
-use crate::simd::{Portable, Twice, Words, with_widest};
+use crate::simd::{Twice, Words, with_widest};
 use bytemuck::{Pod, Zeroable, cast};
 use core::marker::PhantomData;
 
@@ -72,15 +72,11 @@ impl Stream {
 
     /// HChaCha or HSalsa: the words in the places of the constants and the input, after the rounds
     /// and without the final addition.
-    ///
-    /// Only the first lane is read, so this compiles to scalar code. One block waits on the latency of
-    /// each operation, and on Zen 5 a vector's is twice a register's.
     #[inline(never)]
     fn subkey<C: Core>(&mut self, input: [u32; 4]) -> [u32; 8] {
         self.arrange::<C>(self.key, input);
-        let lanes = self.matrix.map(|word| Portable.splat(word));
-        let mixed = mix_wide::<C, _>(Portable, lanes, self.double_rounds(), |_| ());
-        cast([C::CONSTANTS_AT, C::INPUT_AT].map(|places| places.map(|at| mixed[at][0])))
+        let mixed = mix_one::<C>(self.matrix, self.double_rounds());
+        cast([C::CONSTANTS_AT, C::INPUT_AT].map(|places| places.map(|at| mixed[at])))
     }
 
     /// Bounded, so that no state can make a call run long.

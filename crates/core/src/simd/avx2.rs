@@ -1,8 +1,8 @@
 //! 256-bit x86 vectors.
 
 use super::pin::pin_256;
-use super::sse::{Sse, pair_rotation, rotation};
-use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::sse::{pair_rotation, rotation};
+use super::{Bytes, Longs, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::x86_64::*;
 
@@ -111,14 +111,5 @@ impl Pairs for Avx2 {
             let [ab0, cd0, ab1, cd1] = self.interleave_quads(rows);
             [ab0, ab1, cd0, cd1]
         }
-    }
-}
-
-impl Narrow for Avx2 {
-    type Quads = Sse;
-
-    #[inline(always)]
-    fn narrow(self) -> Sse {
-        Sse::IMPLIED
     }
 }

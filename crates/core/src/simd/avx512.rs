@@ -1,8 +1,7 @@
 //! 512-bit x86 vectors.
 
 use super::pin::pin_512;
-use super::sse::Sse;
-use super::{Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Longs, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::x86_64::*;
 
@@ -104,14 +103,5 @@ impl Pairs for Avx512 {
         fn rotate_right<const BITS: i32>(self, a: __m512i) -> __m512i { _mm512_ror_epi64::<BITS>(a) }
         fn straddle(self, a: __m512i, b: __m512i) -> __m512i { _mm512_alignr_epi8::<8>(b, a) }
         fn transpose_pairs(self, rows: [__m512i; 4]) -> [__m512i; 4] { self.interleave_quads(rows) }
-    }
-}
-
-impl Narrow for Avx512 {
-    type Quads = Sse;
-
-    #[inline(always)]
-    fn narrow(self) -> Sse {
-        Sse::IMPLIED
     }
 }

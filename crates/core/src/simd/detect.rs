@@ -26,10 +26,10 @@ pub fn features() -> u32 {
 #[cfg(target_arch = "x86_64")]
 #[cold]
 fn probe() -> u32 {
-    use core::arch::x86_64::{__cpuid, __cpuid_count, _xgetbv};
+    use core::arch::x86_64::{__cpuid, __cpuid_count, _xgetbv, CpuidResult};
     let all = |register: u32, bits: &[u32]| bits.iter().all(|bit| register >> bit & 1 == 1);
 
-    let basic = __cpuid(1).ecx;
+    let CpuidResult { eax: signature, ecx: basic, .. } = __cpuid(1);
     let leaf7 = (__cpuid(0).eax >= 7).then(|| __cpuid_count(7, 0));
     let (extended_b, extended_c) = leaf7.map_or((0, 0), |leaf| (leaf.ebx, leaf.ecx));
     // SAFETY: bit 27, OSXSAVE, says that XGETBV is enabled.
@@ -42,6 +42,7 @@ fn probe() -> u32 {
     let avx512 = avx2 && all(saved_state, &[5, 6, 7]) && all(extended_b, &[16, 17, 30, 31]);
     let ifma = avx512 && all(extended_b, &[21]);
     let sha = ssse3 && all(extended_b, &[29]);
+    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
 
     [
         (ssse3, SSSE3),
@@ -51,6 +52,7 @@ fn probe() -> u32 {
         (avx512, AVX512),
         (ifma, IFMA),
         (sha, SHA),
+        (family == 0x1a, SLOW_VECTORS),
     ]
     .into_iter()
     .fold(0, |features, (present, bit)| if present { features | bit } else { features })

@@ -211,15 +211,6 @@ pub trait Pairs: Token {
     }
 }
 
-/// For scrypt, which is one chain of dependent steps on four words. Wider vectors are no use to it,
-/// but their instruction set is: AVX-512 rotates a quad in one instruction.
-pub trait Narrow: Token {
-    /// A token whose vector is one quad.
-    type Quads: Words;
-
-    fn narrow(self) -> Self::Quads;
-}
-
 /// Starts to bring the cache line at `address` near. It need not be valid.
 #[inline(always)]
 #[allow(unused_variables)]

@@ -1,6 +1,6 @@
 //! 128-bit Arm vectors.
 
-use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Bytes, Longs, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use bytemuck::cast;
 use core::arch::aarch64::*;
@@ -91,14 +91,5 @@ impl Pairs for Neon {
             }
         }
         fn straddle(self, a: uint64x2_t, b: uint64x2_t) -> uint64x2_t { vextq_u64::<1>(a, b) }
-    }
-}
-
-impl Narrow for Neon {
-    type Quads = Self;
-
-    #[inline(always)]
-    fn narrow(self) -> Self {
-        self
     }
 }

@@ -1,6 +1,6 @@
 //! Plain Rust, for any processor.
 
-use super::{Bytes, Longs, Narrow, Pairs, Token, Words};
+use super::{Bytes, Longs, Pairs, Token, Words};
 use crate::cpu::Cpu;
 use core::array::from_fn;
 
@@ -139,14 +139,5 @@ impl Pairs for Portable {
     #[inline(always)]
     fn straddle(self, a: Pair, b: Pair) -> Pair {
         [a[1], b[0]]
-    }
-}
-
-impl Narrow for Portable {
-    type Quads = Self;
-
-    #[inline(always)]
-    fn narrow(self) -> Self {
-        self
     }
 }

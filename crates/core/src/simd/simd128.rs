@@ -1,6 +1,6 @@
 //! 128-bit WebAssembly vectors.
 
-use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Bytes, Longs, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::wasm32::*;
 
@@ -104,14 +104,5 @@ impl Pairs for Simd128 {
             }
         }
         fn straddle(self, a: v128, b: v128) -> v128 { u64x2_shuffle::<1, 2>(a, b) }
-    }
-}
-
-impl Narrow for Simd128 {
-    type Quads = Self;
-
-    #[inline(always)]
-    fn narrow(self) -> Self {
-        self
     }
 }

@@ -1,15 +1,10 @@
 //! 128-bit x86 vectors.
 
-use super::{Bytes, Longs, Narrow, Pairs, Words, intrinsics, token};
+use super::{Bytes, Longs, Pairs, Words, intrinsics, token};
 use crate::cpu::feature;
 use core::arch::{asm, x86_64::*};
 
 token!(Sse, feature::SSSE3, "ssse3");
-
-impl Sse {
-    /// For the wider tokens: no processor has AVX2 or AVX-512 without SSSE3.
-    pub(super) const IMPLIED: Self = Self(());
-}
 
 /// The byte shuffle that rotates every word of a quad left by `BITS`, a multiple of 8.
 #[inline(always)]
@@ -117,14 +112,5 @@ impl Pairs for Sse {
             }
         }
         fn straddle(self, a: __m128i, b: __m128i) -> __m128i { _mm_alignr_epi8::<8>(b, a) }
-    }
-}
-
-impl Narrow for Sse {
-    type Quads = Self;
-
-    #[inline(always)]
-    fn narrow(self) -> Self {
-        self
     }
 }

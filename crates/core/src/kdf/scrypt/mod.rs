@@ -11,8 +11,9 @@ mod mix;
 use super::cells::{self, Line};
 use super::pbkdf2::{self, Pbkdf2};
 use super::{Context, Cost, Kdf, Request, Task, share};
+use crate::cpu::Cpu;
 use crate::frame::Failure;
-use crate::simd::{Narrow, Words, with_widest};
+use crate::simd::{Portable, Token};
 use bytemuck::{Pod, Zeroable};
 use core::cell::Cell;
 use core::ops::Range;
@@ -59,10 +60,30 @@ impl Scrypt {
         })
     }
 
+    /// ROMix is one chain of dependent operations, so vectors gain only where their latency is a
+    /// register's. Elsewhere scalar rounds are faster: 1.4 times on Zen 5, and 1.8 in WebAssembly there.
+    #[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+    fn choose_romix(&self, cpu: Cpu, x: &[Cell<Line>], own: &[Cell<Line>], steps: Range<usize>) {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(sse) = crate::simd::Sse::detect(cpu)
+            && !cpu.has(crate::cpu::feature::SLOW_VECTORS)
+        {
+            // The vectors stay as wide, and with AVX-512 the compiler gains rotations.
+            return crate::simd::with_widest!(cpu, |_wider| self.romix(sse, x, own, steps));
+        }
+        Portable.vectorize(|| self.romix(Portable, x, own, steps));
+    }
+
     /// Steps 0 to `N - 1` of ROMix fill `V`, and steps `N` to `2N - 1` read it. The block passes back
     /// and forth between `x` and `t`, and since `N` is even it ends in `x`.
     #[inline(always)]
-    fn romix<S: Words>(&self, isa: S, x: &[Cell<Line>], own: &[Cell<Line>], steps: Range<usize>) {
+    fn romix<S: mix::Rounds>(
+        &self,
+        isa: S,
+        x: &[Cell<Line>],
+        own: &[Cell<Line>],
+        steps: Range<usize>,
+    ) {
         let Self { n, block, .. } = *self;
         let (t, v) = own.split_at(block);
         let v = |i: usize| &v[i * block..][..block];
@@ -130,7 +151,7 @@ impl Kdf for Scrypt {
                 let first = share(self.p, part, self.parts).start;
                 for (i, steps) in super::by_item(steps, 2 * self.n) {
                     let x = &b[(first + i) * self.block..][..self.block];
-                    with_widest!(context.cpu, |isa| self.romix(isa.narrow(), x, own, steps));
+                    self.choose_romix(context.cpu, x, own, steps);
                 }
             }
             _ => {
