@@ -81,17 +81,12 @@ export function defineCipher<Factory>(
     checkSized(key, 'key', keyLengths);
     const nonce = params.nonceLength ? new Uint8Array(checkBlock(second, 'nonce')) : EMPTY;
     const rest = params.nonceLength ? more : [second, ...more];
-    return messageCipher(choose(checkModeOptions(rest, optionNames)), key, keyLengths, nonce);
+    return messageCipher(choose(checkModeOptions(rest, optionNames)), key, nonce);
   }
   return Object.assign(factory, params) as Factory;
 }
 
-function messageCipher(
-  prepare: Prepare,
-  key: Uint8Array,
-  keyLengths: readonly number[],
-  nonce: Uint8Array,
-): MessageCipher {
+function messageCipher(prepare: Prepare, key: Uint8Array, nonce: Uint8Array): MessageCipher {
   const checksum = checksumOf(key);
   let hasEncrypted = false;
 
