@@ -23,13 +23,13 @@ import { type Backend, CACHED_VIEWS, type ChunkLayout } from './backends/backend
 import { allocateState } from './memory.js';
 import { inOnePass, type Kernel, type Operation } from './operation.js';
 
-/** For a kernel's operation, with `dataLength` bytes of its data in the window. */
-export function headerFor(op: Operation, dataLength: number): Header {
+/** For `steps` of a kernel's operation, with `dataLength` bytes of its data in the window. */
+export function headerFor(op: Operation, steps: number, dataLength: number): Header {
   const kernel = op.algorithm as Kernel;
   return {
     definition: kernel.definition,
-    steps: op.steps,
-    keyLength: op.steps & KEY ? op.key.length : 0,
+    steps,
+    keyLength: steps & KEY ? op.key.length : 0,
     nonceLength: op.nonce.length,
     option: op.option,
     counterLow: op.counterLow,
@@ -56,10 +56,10 @@ export function call(
 ): boolean {
   const isCopied = dataLength !== BY_ADDRESS;
   const length = isCopied ? dataLength : 0;
-  const header = headerFor(op, length);
-  // Nobody sees the window.
-  if (isCopied) header.steps = inOnePass(header.steps);
-  const { steps, tagLength, aadLength, tagFirst } = header;
+  // Nobody sees the window, so plaintext may lie there before its tag holds.
+  const steps = isCopied ? inOnePass(op.steps) : op.steps;
+  const header = headerFor(op, steps, length);
+  const { tagLength, aadLength, tagFirst } = header;
   const { portable } = op.algorithm as Kernel;
   const { tag, input, output } = op;
   const { frame } = backend;

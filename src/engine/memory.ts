@@ -14,8 +14,8 @@ export function allocateResult(length: number): Uint8Array<ArrayBuffer> {
     : new Uint8Array(length);
 }
 
-// Allocating a state costs as much as a short message does, so one of each length is kept for the
-// next message. It holds only zeros while it waits.
+// Allocating a state, or a job that holds one, costs as much as a short message does, so one of each
+// length is kept for the next message. It holds only zeros while it waits.
 const spareStates: Map<number, Uint8Array | undefined> = /* @__PURE__ */ new Map();
 
 /** Zeros, which their holder may wipe and drop, or give to `releaseState`. */

@@ -50,8 +50,9 @@ export function* inSlices(op: Operation, size: number): Plan {
     return true;
   } finally {
     if (op.steps & KEEP) op.key = part.key;
-    else if (part.key !== op.key) releaseState(part);
-    else part.key.fill(0);
+    // A state that came with `op` is still its owner's, and so cannot serve another message.
+    else if (part.key === op.key) part.key.fill(0);
+    else releaseState(part);
   }
 }
 

@@ -114,7 +114,7 @@ async function runJob(
   const job = allocateState(abi.JOB_STATE_AT + op.key.length);
   const fields = new DataView(job.buffer);
   try {
-    writeHeader(fields, headerFor(op, 0), level);
+    writeHeader(fields, headerFor(op, op.steps, 0), level);
     fields.setUint32(abi.JOB_THREADS_AT, threads(), true);
     fields.setUint32(abi.JOB_WIPES_INPUT_AT, Number(wipesInput), true);
     fields.setUint32(abi.JOB_CHUNK_LENGTH_AT, chunks?.chunkLength ?? 0, true);
