@@ -86,15 +86,16 @@ impl Kdf for Bcrypt {
             state.bc_expand_key(&salt);
         }
         if steps.end == self.rounds {
-            cells::store(context.key, &encrypt_ctext(state));
+            let blocks: [_; 3] = bytemuck::cast(CTEXT);
+            let ctext = blocks.map(|block| encrypt_64_times(state, block));
+            cells::store(context.key, bytemuck::bytes_of(&ctext));
         }
     }
 }
 
-fn encrypt_ctext(state: &Blowfish) -> [u8; 24] {
-    let blocks: [[[u8; 4]; 2]; 3] = bytemuck::cast(CTEXT);
-    bytemuck::cast(blocks.map(|block| {
-        let halves = block.map(u32::from_be_bytes);
-        (0..64).fold(halves, |halves, _| state.bc_encrypt(halves)).map(u32::to_be_bytes)
-    }))
+/// Out of line, since each of its three uses would hold a copy of Blowfish's rounds.
+#[inline(never)]
+fn encrypt_64_times(state: &Blowfish, block: [[u8; 4]; 2]) -> [[u8; 4]; 2] {
+    let halves = block.map(u32::from_be_bytes);
+    (0..64).fold(halves, |halves, _| state.bc_encrypt(halves)).map(u32::to_be_bytes)
 }
