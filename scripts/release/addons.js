@@ -66,13 +66,17 @@ function writeStubs() {
  */
 async function compileAddon(system, triple, argsFor) {
   const toolchain = toolchainFor(triple);
-  const folder = join(toolchain.env.CARGO_TARGET_DIR, triple, 'release');
+  const isPhone = !(system in SYSTEMS);
+  // Cargo locks this folder, so with one each the two packages can be built side by side.
+  const targetFolder = join(toolchain.env.CARGO_TARGET_DIR, isPhone ? 'phones' : '');
+  const folder = join(targetFolder, triple, 'release');
   const path = join(folder, 'fleetcipher_node.s');
   const args = ['-p', 'fleetcipher-node', '--target', triple, ...toolchain.args];
   // A call from Hermes costs microseconds, so phones scrub twice as deep and need no tuned depths.
-  const factor = system in SYSTEMS ? 1 : 2;
+  const factor = isPhone ? 2 : 1;
   const env = {
     ...toolchain.env,
+    CARGO_TARGET_DIR: targetFolder,
     FLEETCIPHER_SCRUB_FACTOR: String(factor),
     IPHONEOS_DEPLOYMENT_TARGET: OLDEST_IOS,
     SDKROOT: stubs,
